@@ -1,0 +1,13 @@
+"""Accent identification and accent-adapted recognition. See README.md."""
+
+from snakemake.utils import min_version
+
+min_version("9.27")
+
+# The demo's config must not leak into a user's.
+if "corpus" not in config and not workflow.config_settings.configfiles:
+
+    configfile: workflow.source_path("config.yaml")
+
+
+include: "rules/common.smk"

@@ -1,0 +1,49 @@
+"""The typed config. Every default lives here or in a section's module."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field, NonNegativeInt, ValidationError
+
+from accent.config.asr import AsrSettings
+from accent.config.base import ConfigPath, Section
+from accent.config.corpus import CorpusSettings, PartSettings
+from accent.config.ivector import IvectorSettings
+from accent.errors import AccentError
+
+Family = Literal["ivector", "phonotactic", "aligned", "encoder"]
+
+
+class Settings(Section):
+    corpus: CorpusSettings
+    """The accented speech."""
+    parts: PartSettings = PartSettings()
+    """What each passage or task is for."""
+    systems: list[Family] | None = Field(None, min_length=1)
+    """Families that identify accents. Default: those that need no extra install and that the data allows."""
+    inner_folds: int = Field(5, ge=2)
+    """Folds of the training speakers, on which everything is chosen and fusion is trained."""
+    seed: NonNegativeInt = 0
+    """Seeds every random choice."""
+    kaldi_root: ConfigPath | None = None
+    """A Kaldi of your own. Default: `KALDI_ROOT`, or else one installed from conda-forge."""
+    ivector: IvectorSettings = IvectorSettings()
+    """UBMs and extractors."""
+    asr: AsrSettings | None = None
+    """The recogniser. Without it, only accents are identified."""
+
+
+def validate(config: Mapping[str, Any], source: Path) -> Settings:
+    """Check the content of the config file `source`, at whose folder relative paths start."""
+    try:
+        return Settings.model_validate(dict(config), context={"folder": source.parent})
+    except ValidationError as error:
+        problems = []
+        for problem in error.errors():
+            place = ".".join(str(name) for name in problem["loc"] if isinstance(name, str))
+            explained = problem["type"] in ("value_error", "missing")
+            given = "" if explained else f", not {problem['input']!r}"
+            message = problem["msg"].removeprefix("Value error, ").replace("Field required", "is missing")
+            problems.append(f"{source.name}: {place}{': ' if place else ''}{message}{given}")
+        raise AccentError("\n".join(problems)) from None

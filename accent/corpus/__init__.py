@@ -1,0 +1,1 @@
+"""Corpora: the utterance table, audio, folds and checks."""

@@ -1,0 +1,82 @@
+"""The utterance table, and the only place that says which rows a fold may learn from.
+
+Columns: `key` (fixed-width ASCII; rows are sorted by it, and a speaker's rows are adjacent), `id`, `path`,
+`speaker`, `speaker_key`, `accent`, `gender` (`f`, `m` or empty), `text`, `part`, `group`, `seconds`, `shard`,
+`fold` (from 0; negative for rows that are never tested), `fold_name` (as the user wrote it), and the roles
+that `parts` gives a row: `test`, `train` and `adapt`.
+"""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from accent.files import read_json, write_json
+
+ALL = "all"  # the fold that trains on every speaker and tests none
+FREE_TEXT = ("id", "path", "text")
+
+
+class Speech(NamedTuple):
+    """An utterance as Kaldi hears it: dithered 16-bit mono samples at the experiment's rate."""
+
+    samples: np.ndarray
+    rate: int
+    text: str = ""
+
+
+class Table:
+    """Columns of equal length, as arrays. It stands in for a data frame, which is slow to import."""
+
+    def __init__(self, columns: Mapping[str, ArrayLike]) -> None:
+        # Fixed-width strings would pad every transcript to the longest one.
+        self.columns = {
+            name: np.asarray(values, dtype=object if name in FREE_TEXT else None)
+            for name, values in columns.items()
+        }
+
+    def __getitem__(self, column: str) -> np.ndarray:
+        return self.columns[column]
+
+    def __len__(self) -> int:
+        return len(next(iter(self.columns.values())))
+
+    def where(self, rows: np.ndarray | slice) -> "Table":
+        """The rows that a mask, an index array or a slice picks."""
+        return Table({name: values[rows] for name, values in self.columns.items()})
+
+    def find(self, keys: ArrayLike) -> "Table":
+        """The rows with these keys, in that order."""
+        place = {key: row for row, key in enumerate(self["key"].tolist())}
+        return self.where(np.array([place[key] for key in np.asarray(keys).tolist()], dtype=int))
+
+    def save(self, path: Path) -> None:
+        write_json(path, {name: values.tolist() for name, values in self.columns.items()})
+
+    @classmethod
+    def load(cls, path: Path, columns: Iterable[str] | None = None) -> "Table":
+        stored = read_json(path)
+        return cls(stored if columns is None else {name: stored[name] for name in ("key", *columns)})
+
+
+def held_out(table: Table, fold: str) -> np.ndarray:
+    """Mask of all rows of the fold's test speakers."""
+    return np.zeros(len(table), dtype=bool) if fold == ALL else table["fold"] == int(fold)
+
+
+def training_rows(table: Table, fold: str, role: Literal["train", "adapt"] = "train") -> np.ndarray:
+    """Mask of the rows from which anything in this fold may be fitted."""
+    return ~held_out(table, fold) & table[role]
+
+
+def scored_rows(table: Table, fold: str) -> np.ndarray:
+    """Mask of the rows on which this fold is tested."""
+    return held_out(table, fold) & table["test"]
+
+
+def speaker_weights(speakers: np.ndarray) -> np.ndarray:
+    """A weight a row, such that each speaker's rows add up to 1."""
+    _, speaker, counts = np.unique(speakers, return_inverse=True, return_counts=True)
+    return 1.0 / counts[speaker]

@@ -1,0 +1,43 @@
+"""Small things done to files throughout the package."""
+
+import hashlib
+import json
+import os
+import shutil
+from pathlib import Path
+from typing import Any
+
+
+def digest(value: object) -> str:
+    """A short fingerprint of anything that JSON can hold."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def identity(path: Path) -> list[int]:
+    """Size and modification time of a file, or of each file under a folder. Empty if it is missing."""
+    files = sorted(p for p in path.rglob("*") if p.is_file()) if path.is_dir() else [path]
+    stats = [file.stat() for file in files if file.exists()]
+    return [number for stat in stats for number in (stat.st_size, stat.st_mtime_ns)]
+
+
+def read_json(path: Path) -> Any:
+    return json.loads(path.read_bytes())
+
+
+def write_json(path: Path, value: object) -> None:
+    path.write_text(json.dumps(value))
+
+
+def link(source: Path, target: Path) -> None:
+    """Give a finished file or folder a second home, sharing its bytes where the file system allows."""
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if source.is_dir():
+        for child in source.iterdir():
+            if not child.name.startswith(".snakemake"):
+                link(child, target / child.name)
+        return
+    target.unlink(missing_ok=True)
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copyfile(source, target)

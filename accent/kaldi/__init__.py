@@ -1,0 +1,1 @@
+"""Kaldi: finding or installing it, running its binaries, and its file formats."""

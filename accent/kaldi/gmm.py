@@ -1,0 +1,56 @@
+"""A diagonal Gaussian mixture, as Kaldi stores a UBM and each state of an acoustic model."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from accent.kaldi.objects import BINARY, Reader, encode
+
+
+@dataclass(frozen=True)
+class DiagonalGmm:
+    weights: np.ndarray  # (gaussians,)
+    means: np.ndarray  # (gaussians, features)
+    variances: np.ndarray  # (gaussians, features)
+
+    def constants(self) -> np.ndarray:
+        """Each Gaussian's weighted log density at the origin."""
+        spread = np.log(2 * np.pi * self.variances) + self.means**2 / self.variances
+        return np.log(self.weights) - 0.5 * spread.sum(axis=1)
+
+    def natural(self) -> np.ndarray:
+        """(2 features + 1, gaussians): `moments(frames) @ natural()` gives weighted log densities."""
+        rows = [(self.means / self.variances).T, -0.5 / self.variances.T, self.constants()]
+        return np.ascontiguousarray(np.vstack(rows), dtype=np.float32)
+
+    def encode(self) -> bytes:
+        arrays = {
+            "<GCONSTS>": self.constants(),
+            "<WEIGHTS>": self.weights,
+            "<MEANS_INVVARS>": self.means / self.variances,
+            "<INV_VARS>": 1 / self.variances,
+        }
+        body = b"".join(encode(token, array.astype(np.float32)) for token, array in arrays.items())
+        return encode("<DiagGMM>") + body + encode("</DiagGMM>")
+
+    @classmethod
+    def decode(cls, reader: Reader) -> "DiagonalGmm":
+        reader.expect("<DiagGMM>")
+        arrays = {}
+        while (token := reader.token()) != "</DiagGMM>":
+            arrays[token] = reader.array().astype(np.float64)
+        variances = 1 / arrays["<INV_VARS>"]
+        return cls(arrays["<WEIGHTS>"], arrays["<MEANS_INVVARS>"] * variances, variances)
+
+    def save(self, path: Path) -> None:
+        path.write_bytes(BINARY + self.encode())
+
+    @classmethod
+    def load(cls, path: Path) -> "DiagonalGmm":
+        return cls.decode(Reader(path))
+
+
+def moments(frames: np.ndarray) -> np.ndarray:
+    """(frames, 2 features + 1): each frame, its square, and a one."""
+    return np.hstack([frames, frames * frames, np.ones((len(frames), 1), np.float32)], dtype=np.float32)

@@ -1,0 +1,68 @@
+"""Find the user's Kaldi, or install the pinned one into their cache."""
+
+import fcntl
+import functools
+import os
+import shutil
+import sys
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from accent.errors import AccentError
+from accent.files import digest
+from accent.paths import WORKFLOW
+
+PINS = WORKFLOW / "envs" / "kaldi.yaml"
+
+
+def root() -> Path:
+    """The folder that `KALDI_ROOT` names or else the cached installation, which is made on first use."""
+    if named := os.environ.get("KALDI_ROOT"):
+        return Path(named)
+    prefix = user_cache_path("accent") / f"kaldi-{digest(PINS.read_text())}"
+    complete = prefix / ".complete"
+    if not complete.exists():
+        prefix.parent.mkdir(parents=True, exist_ok=True)
+        with prefix.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not complete.exists():
+                _install(prefix)
+                complete.touch()
+    return prefix
+
+
+def _install(prefix: Path) -> None:
+    import asyncio
+
+    import rattler
+    import yaml
+
+    async def fetch() -> None:
+        pins = yaml.safe_load(PINS.read_text())
+        machine = rattler.VirtualPackage.detect()
+        packages = await rattler.solve(pins["channels"], pins["dependencies"], virtual_packages=machine)
+        await rattler.install(packages, target_prefix=prefix, show_progress=sys.stderr.isatty())
+
+    print(f"Installing Kaldi from conda-forge into {prefix} (once, about 300 MB)", file=sys.stderr)
+    shutil.rmtree(prefix, ignore_errors=True)
+    try:
+        asyncio.run(fetch())
+    except Exception as error:  # rattler's errors share no base class
+        raise AccentError(
+            f"Kaldi could not be installed from conda-forge: {error}\n"
+            "Check the network, or point KALDI_ROOT or the setting kaldi_root at a Kaldi of your own."
+        ) from error
+
+
+@functools.cache
+def binary(name: str) -> str:
+    """The path of a program, in a conda environment's layout or a source tree's."""
+    top = root()
+    folders = [top / "bin", *sorted(top.glob("src/*bin")), top / "tools/openfst/bin"]
+    if found := shutil.which(name, path=os.pathsep.join(map(str, folders))):
+        return found
+    raise AccentError(
+        f"Kaldi's program {name} is not in {top} (looked in bin, src/*bin and tools/openfst/bin). "
+        "Build it, or unset KALDI_ROOT and kaldi_root to have Kaldi installed for you."
+    )

@@ -1,0 +1,112 @@
+"""The one way to run Kaldi: no shell, and every process's status checked."""
+
+import contextlib
+import logging
+import os
+import shlex
+import signal
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import IO
+
+from accent.errors import AccentError
+from accent.kaldi.install import binary
+
+log = logging.getLogger(__name__)
+
+Command = Sequence[object]
+Feed = Callable[[IO[bytes]], object] | bytes | None
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+
+
+@dataclass
+class Running:
+    stdout: IO[bytes]
+    messages: str = ""  # what the programs wrote to standard error, once they have ended
+
+
+@dataclass
+class Finished:
+    stdout: bytes
+    messages: str
+
+
+def run(*commands: Command, feed: Feed = None) -> Finished:
+    """Run a `pipeline` to its end."""
+    with pipeline(*commands, feed=feed) as running:
+        stdout = running.stdout.read()
+    return Finished(stdout, running.messages)
+
+
+@contextlib.contextmanager
+def pipeline(*commands: Command, feed: Feed = None) -> Iterator[Running]:
+    """Run programs, each reading the one before, while the caller reads the last one's output to its end.
+
+    `feed` is the first program's input: bytes, or a function that writes to the file it is handed.
+    """
+    lines = [[str(word) for word in command] for command in commands]
+    log.info("%s", " | ".join(map(shlex.join, lines)))
+    programs = [binary(line[0]) for line in lines]
+    environment = {**os.environ, **ONE_THREAD, "LC_ALL": "C"}
+    processes: list[subprocess.Popen[bytes]] = []
+    with tempfile.TemporaryFile() as stderr, ThreadPoolExecutor(1) as feeder:
+        for program, line in zip(programs, lines, strict=True):
+            source = processes[-1].stdout if processes else None
+            processes.append(
+                subprocess.Popen(
+                    line,
+                    executable=program,
+                    stdin=source or subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=stderr,
+                    env=environment,
+                    pipesize=1 << 18,
+                )
+            )
+            if source:
+                source.close()
+        stdin, stdout = processes[0].stdin, processes[-1].stdout
+        assert stdin and stdout
+        feeding, running = feeder.submit(_write, stdin, feed), Running(stdout)
+        try:
+            yield running
+        finally:
+            # A reader that failed on cut-off output is best explained by whatever cut it off.
+            stdout.close()
+            statuses = [process.wait() for process in processes]
+            stderr.seek(0)
+            running.messages = stderr.read().decode(errors="replace")
+            log.info("%s", running.messages.rstrip())
+            feeding.result()
+            for line, status in zip(lines, statuses, strict=True):
+                if status not in (0, -signal.SIGPIPE):
+                    raise AccentError(_failure(line[0], status, running.messages))
+        if statuses[-1]:
+            raise AccentError(_failure(lines[-1][0], statuses[-1], running.messages))
+
+
+def _write(stdin: IO[bytes], feed: Feed) -> None:
+    with contextlib.suppress(BrokenPipeError), stdin:  # the reader's status tells why it left
+        if callable(feed):
+            feed(stdin)
+        elif feed:
+            stdin.write(feed)
+
+
+def _failure(program: str, status: int, messages: str) -> str:
+    if status == -signal.SIGKILL:
+        return (
+            f"{program} was killed, most likely for lack of memory. Run fewer jobs at once "
+            "(--resources mem_mb=...) or ask for smaller models, then repeat the command."
+        )
+    errors = [line for line in messages.splitlines() if line.startswith(("ERROR", "FATAL", "ASSERTION"))]
+    return f"{program} failed with status {status}:\n" + "\n".join((errors or messages.splitlines())[-5:])
+
+
+def expect_keys(program: str, given: Iterable[str], returned: Iterable[str]) -> None:
+    """Kaldi exits 0 when any one utterance worked, so compare what went in with what came out."""
+    if lost := sorted(set(given) - set(returned)):
+        raise AccentError(f"{program} returned nothing for {len(lost)} utterances, first {lost[0]}.")

@@ -1,0 +1,4 @@
+channels:
+  - conda-forge
+dependencies:
+  - kaldi ==5.5.1172 cpu*

@@ -1,0 +1,44 @@
+"""The plan, and the few names that every rule file uses."""
+
+import sys
+from pathlib import Path
+
+from accent.config import validate
+from accent.errors import AccentError
+from accent.paths import WORKFLOW
+from accent.plan import plan as make_plan
+from accent.rules import PYTHON, step_params
+
+try:
+    settings = validate(config, Path([WORKFLOW / "config.yaml", *workflow.config_settings.configfiles][-1]))
+    plan = make_plan(settings)
+except AccentError as error:
+    sys.exit(str(error))
+
+RUN = "{PYTHON} -m accent.steps {params.step} {params.settings} {params.job} {log:q}"
+
+
+wildcard_constraints:
+    fold=plan.fold_pattern,
+    dataset="corpus|cuts|baseline|native",
+    shard=r"\d+",
+
+
+def step(name, /, **values):
+    """The params of a rule that runs a function in `accent/steps`."""
+    return step_params(name, settings.kaldi_root, **values)
+
+
+def table(dataset):
+    """An utterance table as an input. Its age is ignored: `columns`, under the same name, decides."""
+    return ancient(f"work/data/{dataset}/utterances.json")
+
+
+def columns(dataset, *names):
+    """The columns that a step may read beside `key`. It reruns when they or the audio change."""
+    return {"columns": names, "digest": plan.datasets[dataset].digest(names)}
+
+
+def sharded(dataset, name):
+    """A file of each shard of a dataset, in key order."""
+    return [f"work/data/{dataset}/{shard}/{name}" for shard in plan.datasets[dataset].shards]

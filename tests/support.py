@@ -1,0 +1,33 @@
+"""What many tests need: running the real workflow, and finding real speech."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import yaml
+
+
+def accent(*arguments, check=True, **options):
+    command = [sys.executable, "-m", "accent", *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert not check or done.returncode == 0, done.stdout[-2000:] + done.stderr[-4000:]
+    return done
+
+
+def run_workflow(folder, config, *arguments, cores=2, check=True):
+    """Run a config (a dict) with `folder` as the working directory."""
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "config.yaml").write_text(yaml.safe_dump(config))
+    return accent(
+        "run", folder / "config.yaml", "--directory", folder, "--cores", cores, *arguments, check=check
+    )
+
+
+def real_data(name):
+    """A file or folder under `ACCENT_TEST_DATA`. The test is skipped without it."""
+    path = Path(os.environ.get("ACCENT_TEST_DATA", "/nonexistent"), name)
+    if not path.exists():
+        pytest.skip(f"ACCENT_TEST_DATA has no {name}")
+    return path.resolve()
