@@ -9,11 +9,18 @@ from accent.paths import WORKFLOW
 from accent.plan import plan as make_plan
 from accent.rules import PYTHON, step_params
 
-try:
-    settings = validate(config, Path([WORKFLOW / "config.yaml", *workflow.config_settings.configfiles][-1]))
-    plan = make_plan(settings)
-except AccentError as error:
-    sys.exit(str(error))
+
+def refusing(function, *arguments):
+    """Call something that may find fault with the config or the corpus, and stop on its message alone."""
+    try:
+        return function(*arguments)
+    except AccentError as error:
+        sys.exit(str(error))
+
+
+config_file = Path([WORKFLOW / "config.yaml", *workflow.config_settings.configfiles][-1])
+settings = refusing(validate, config, config_file)
+plan = refusing(make_plan, settings)
 
 RUN = "{PYTHON} -m accent.steps {params.step} {params.settings} {params.job} {log:q}"
 
@@ -42,3 +49,8 @@ def columns(dataset, *names):
 def sharded(dataset, name):
     """A file of each shard of a dataset, in key order."""
     return [f"work/data/{dataset}/{shard}/{name}" for shard in plan.datasets[dataset].shards]
+
+
+def hours(dataset):
+    """The dataset's length, by which jobs' run times scale."""
+    return round(plan.datasets[dataset].rows["seconds"].sum() / 3600)

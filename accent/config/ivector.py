@@ -26,5 +26,5 @@ class IvectorSettings(Section):
     """What trains the UBMs and extractors: Kaldi's binaries, or batched linear algebra, which is faster."""
     ubm_passes: PositiveInt = 5
     """EM passes over the UBM after the codebook."""
-    passes: PositiveInt = 5
-    """EM passes over the extractor."""
+    passes: PositiveInt = 2
+    """EM passes over the extractor, which starts from principal components."""
