@@ -1,6 +1,7 @@
 """From audio to i-vectors."""
 
 from accent.ivector.grid import SMALLEST_SAVED, choose_grid
+from accent.parallel import blocks
 
 grid = refusing(choose_grid, settings.ivector, plan.datasets[plan.identified].rows, plan.folds) if "ivector" in plan.systems else None
 GRID = grid.points if grid else []
@@ -8,11 +9,17 @@ IVECTORS = [f"work/ivector/{fold}/{size}/{dim}/ivectors.ark" for fold in plan.fo
 FEATS = sharded(plan.identified, "sdc.ark")
 LENGTHS = sharded(plan.identified, "sdc-lengths.json")
 ON_KALDI = settings.ivector.engine == "kaldi"
+BATCHES = blocks(len(FEATS), 8)
 
 
 wildcard_constraints:
     size=r"\d+",
     dim=r"\d+",
+    batch=r"\d+",
+
+
+def batches(pattern):
+    return expand(pattern, batch=range(len(BATCHES)), allow_missing=True)
 
 
 rule ivector_features:
@@ -56,7 +63,7 @@ rule grow_codebook:
 
 
 rule train_ubm:
-    """Turn a codebook into a diagonal UBM by EM, and gather utterances' statistics under it."""
+    """Turn a codebook into a diagonal UBM by EM."""
     input:
         table=table(plan.identified),
         feats=FEATS,
@@ -64,13 +71,12 @@ rule train_ubm:
         codes="work/ivector/{fold}/{size}/codebook.npy",
     output:
         ubm="work/ivector/{fold}/{size}/final.dubm",
-        statistics="work/ivector/{fold}/{size}/statistics.ark",
     log:
         "logs/train_ubm/{fold}-{size}.log",
     threads: 1
     resources:
         mem_mb=lambda w: 300 + int(w.size) // 3,
-        runtime=20 + hours(plan.identified),
+        runtime=20,
     params:
         **step(
             "ubm.train",
@@ -82,21 +88,24 @@ rule train_ubm:
         RUN
 
 
-rule ubm_posteriors:
-    """Kaldi's frame posteriors, which serve every dimension on this UBM."""
+rule ubm_statistics:
+    """Occupancies and frame sums of a batch of shards, which serve every dimension on this UBM."""
     input:
+        table=table(plan.identified),
         ubm="work/ivector/{fold}/{size}/final.dubm",
-        feats=FEATS,
+        feats=lambda w: FEATS[BATCHES[int(w.batch)]],
     output:
-        posteriors="work/ivector/{fold}/{size}/post.ark",
+        statistics="work/ivector/{fold}/{size}/statistics/{batch}.ark",
+        posteriors="work/ivector/{fold}/{size}/posteriors/{batch}.scp" if ON_KALDI else [],
+        frames="work/ivector/{fold}/{size}/posteriors/{batch}.ark" if ON_KALDI else [],
     log:
-        "logs/ubm_posteriors/{fold}-{size}.log",
+        "logs/ubm_statistics/{fold}-{size}-{batch}.log",
     threads: 1
     resources:
         mem_mb=lambda w: 300 + int(w.size) // 8,
-        runtime=10 + hours(plan.identified),
+        runtime=30,
     params:
-        **step("ubm.posteriors"),
+        **step("ubm.statistics", table=columns(plan.identified, "fold", "train")),
     shell:
         RUN
 
@@ -106,9 +115,10 @@ rule train_extractor:
     input:
         table=table(plan.identified),
         ubm="work/ivector/{fold}/{size}/final.dubm",
-        statistics="work/ivector/{fold}/{size}/statistics.ark",
+        statistics=batches("work/ivector/{fold}/{size}/statistics/{batch}.ark"),
         feats=FEATS,
-        posteriors="work/ivector/{fold}/{size}/post.ark" if ON_KALDI else [],
+        posteriors=batches("work/ivector/{fold}/{size}/posteriors/{batch}.scp") if ON_KALDI else [],
+        frames=batches("work/ivector/{fold}/{size}/posteriors/{batch}.ark") if ON_KALDI else [],
     output:
         extractor="work/ivector/{fold}/{size}/{dim}/final.ie",
         ivectors="work/ivector/{fold}/{size}/{dim}/ivectors.ark",

@@ -31,9 +31,18 @@ def ubm_pass(old: Path, new: Path, frames: np.ndarray) -> None:
     )
 
 
-def write_posteriors(ubm: Path, size: int, frames: Entries, posteriors: Path) -> None:
+def write_posteriors(ubm: Path, size: int, frames: Entries, index: Path) -> None:
+    """Write the script file `index`, and beside it the archive to which it points."""
     pruning = [f"--n={size}", f"--min-post={MIN_POSTERIOR}"]
-    _run_on(frames, ["gmm-global-get-post", *pruning, ubm, "ark:-", f"ark:{posteriors}"])
+    _run_on(
+        frames,
+        ["gmm-global-get-post", *pruning, ubm, "ark:-", f"ark,scp:{index.with_suffix('.ark')},{index}"],
+    )
+
+
+def join_posteriors(indexes: Iterable[Path], joined: Path) -> Path:
+    joined.write_bytes(b"".join(index.read_bytes() for index in indexes))
+    return joined
 
 
 def extractor_pass(old: Path, new: Path, frames: Entries, posteriors: Path) -> None:
@@ -42,11 +51,11 @@ def extractor_pass(old: Path, new: Path, frames: Entries, posteriors: Path) -> N
     estimate = ["ivector-extractor-est", "--diagonalize=false", f"--gaussian-min-count={MIN_OCCUPANCY}"]
     _run_on(
         frames,
-        [*accumulate, "--num-threads=1", old, "ark:-", f"ark,s,cs:{posteriors}", "-"],
+        [*accumulate, "--num-threads=1", old, "ark:-", f"scp:{posteriors}", "-"],
         [*estimate, "--num-threads=1", old, "-", new],
     )
 
 
 def write_ivectors(extractor: Path, frames: Entries, posteriors: Path, ivectors: Path) -> None:
     program = ["ivector-extract", "--compute-objf-change=false", "--num-threads=1"]
-    _run_on(frames, [*program, extractor, "ark:-", f"ark,s,cs:{posteriors}", f"ark:{ivectors}"])
+    _run_on(frames, [*program, extractor, "ark:-", f"scp:{posteriors}", f"ark:{ivectors}"])

@@ -21,9 +21,9 @@ def train(
     fold: str,
     dim: int,
     ubm: Path,
-    statistics: Path,
+    statistics: list[Path],
     feats: list[Path],
-    posteriors: Path | None,
+    posteriors: list[Path],
     passes: int,
     seed: int,
     extractor: Path,
@@ -31,14 +31,16 @@ def train(
     scratch: Path,
 ) -> None:
     """With `posteriors`, Kaldi trains and extracts; without, the batched engine does."""
-    if not posteriors:
+    if posteriors:
+        index = binaries.join_posteriors(posteriors, scratch / "post.scp")
+    else:
         from accent.ivector import batched
 
     gmm, training = DiagonalGmm.load(ubm), table["key"][training_rows(table, fold)]
     everyone, trained = set(table["key"].tolist()), set(training.tolist())
 
     def statistics_of(keys: set[str]) -> Iterator[np.ndarray]:
-        return (values for _, values in stream([statistics], keys=keys))
+        return (values for _, values in stream(statistics, keys=keys))
 
     def start(new: Path) -> None:
         principal_start(np.array(list(statistics_of(start_keys(training)))), gmm, dim, seed).save(
@@ -47,13 +49,13 @@ def train(
 
     def advance(_: int, old: Path, new: Path) -> None:
         if posteriors:
-            binaries.extractor_pass(old / "ie", new / "ie", stream(feats, keys=trained), posteriors)
+            binaries.extractor_pass(old / "ie", new / "ie", stream(feats, keys=trained), index)
         else:
             batched.em_pass(Extractor.load(old / "ie", gmm), statistics_of(trained)).save(new / "ie", gmm)
 
     link(run_passes(scratch, passes, start, advance) / "ie", extractor)
     if posteriors:
-        binaries.write_ivectors(extractor, stream(feats, keys=everyone), posteriors, ivectors)
+        binaries.write_ivectors(extractor, stream(feats, keys=everyone), index, ivectors)
     else:
         with ivectors.open("wb") as file:
             vectors = batched.extract(Extractor.load(extractor, gmm), statistics_of(everyone))

@@ -45,7 +45,6 @@ def train(
     engine: str,
     passes: int,
     ubm: Path,
-    statistics: Path,
     scratch: Path,
 ) -> None:
     frames = _sample(table, fold, feats, lengths, size)
@@ -60,14 +59,22 @@ def train(
             em_pass(DiagonalGmm.load(old / "ubm"), frames).save(new / "ubm")
 
     link(run_passes(scratch, passes, start, advance) / "ubm", ubm)
-    # Kaldi gathers its own statistics, so its extractors need only those from which they start.
-    keys = (
-        start_keys(table["key"][training_rows(table, fold)]) if engine == "kaldi" else table["key"].tolist()
-    )
+
+
+def statistics(
+    table: Table,
+    fold: str,
+    size: int,
+    ubm: Path,
+    feats: list[Path],
+    statistics: Path,
+    posteriors: Path | None,
+) -> None:
+    keys = None
+    if posteriors:
+        binaries.write_posteriors(ubm, size, stream(feats), posteriors)
+        # Kaldi gathers its own statistics, so its extractors need only those from which they start.
+        keys = start_keys(table["key"][training_rows(table, fold)])
     gather = Statistics(DiagonalGmm.load(ubm))
     with statistics.open("wb") as file:
-        write_matrices(file, ((key, gather(frames)) for key, frames in stream(feats, keys=set(keys))))
-
-
-def posteriors(ubm: Path, size: int, feats: list[Path], posteriors: Path) -> None:
-    binaries.write_posteriors(ubm, size, stream(feats), posteriors)
+        write_matrices(file, ((key, gather(frames)) for key, frames in stream(feats, keys=keys)))
