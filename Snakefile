@@ -1,4 +1,4 @@
-"""Accent identification and accent-adapted recognition. See README.md."""
+# Accent identification and accent-adapted recognition. See README.md.
 
 from snakemake.utils import min_version
 

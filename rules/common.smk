@@ -1,10 +1,11 @@
-"""The plan, and the few names that every rule file uses."""
+# The plan, and the few names that every rule file uses.
 
 import sys
 from pathlib import Path
 
 from accent.config import validate
 from accent.errors import AccentError
+from accent.lock import clear_dead_lock
 from accent.paths import WORKFLOW
 from accent.plan import plan as make_plan
 from accent.rules import PYTHON, step_params
@@ -21,6 +22,8 @@ def refusing(function, *arguments):
 config_file = Path([WORKFLOW / "config.yaml", *workflow.config_settings.configfiles][-1])
 settings = refusing(validate, config, config_file)
 plan = refusing(make_plan, settings)
+if workflow.is_main_process:
+    clear_dead_lock()
 
 RUN = "{PYTHON} -m accent.steps {params.step} {params.settings} {params.job} {log:q}"
 

@@ -1,4 +1,4 @@
-"""From audio to i-vectors."""
+# From audio to i-vectors.
 
 from accent.ivector.grid import SMALLEST_SAVED, choose_grid
 from accent.parallel import blocks

@@ -1,5 +1,6 @@
 """Run one step. `accent.rules` writes the command line that is read here."""
 
+import contextlib
 import importlib
 import inspect
 import json
@@ -18,6 +19,7 @@ from urllib.parse import unquote
 from accent.errors import AccentError
 from accent.files import digest, identity
 from accent.kaldi.process import ONE_THREAD
+from accent.lock import show_alive
 
 os.environ.update(ONE_THREAD)  # before NumPy loads its BLAS
 
@@ -69,6 +71,8 @@ def main(name: str, encoded_settings: str, encoded_job: str, log_path: str) -> i
     if job["kaldi_root"]:
         os.environ["KALDI_ROOT"] = job["kaldi_root"]
     started = time.perf_counter()
+    with contextlib.suppress(OSError):
+        show_alive()
     try:
         logging.raiseExceptions = False  # on a full disk, the step's own error is the one to show
         logging.basicConfig(filename=log_path, filemode="w", encoding="utf-8", format="%(message)s")
