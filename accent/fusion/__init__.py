@@ -1,0 +1,1 @@
+"""Calibrated fusion of the families' scores."""
