@@ -1,0 +1,58 @@
+"""Timing a whole `accent` command, and reading what its jobs took."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+PAPER_GRID = {"ubm_sizes": [128, 256, 512, 1024], "dims": list(range(100, 401, 50))}
+
+
+class Cost(NamedTuple):
+    wall: float
+    cpu: float
+    peak_mb: float  # of the largest single process
+
+    def __str__(self) -> str:
+        return f"{self.wall:.1f} s ({self.cpu:.1f} s of CPU, largest process {self.peak_mb:.0f} MB)"
+
+
+def timed(*command: object, folder: Path | None = None) -> Cost:
+    with tempfile.TemporaryFile() as output:
+        start = time.perf_counter()
+        process = subprocess.Popen(list(map(str, command)), cwd=folder, stdout=output, stderr=output)
+        _, status, usage = os.wait4(process.pid, 0)
+        wall, process.returncode = time.perf_counter() - start, status
+        if status:
+            output.seek(0)
+            sys.exit(output.read().decode()[-4000:])
+    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+
+
+def accent(*arguments: object) -> Cost:
+    return timed(sys.executable, "-m", "accent", *arguments)
+
+
+def workflow(folder: Path, config: dict[str, Any], *arguments: str, cores: int = 2) -> Cost:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "config.yaml").write_text(yaml.safe_dump(config))
+    return accent("run", folder / "config.yaml", "--directory", folder, "--cores", cores, *arguments)
+
+
+def ivector_config(manifest: Path, **ivector: object) -> dict[str, Any]:
+    return {"corpus": {"path": str(manifest.resolve())}, "systems": ["ivector"], "ivector": ivector}
+
+
+def cpu_by_rule(folder: Path) -> str:
+    seconds: defaultdict[str, float] = defaultdict(float)
+    for log in (folder / "logs").rglob("*.log"):
+        for cpu in re.findall(r"\(([\d.]+) s of CPU\)$", log.read_text()):
+            seconds[log.relative_to(folder / "logs").parts[0].removesuffix(".log")] += float(cpu)
+    return ", ".join(f"{rule} {cpu:.1f}" for rule, cpu in sorted(seconds.items(), key=lambda pair: -pair[1]))
