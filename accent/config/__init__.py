@@ -7,6 +7,7 @@ from typing import Any, Literal
 from pydantic import Field, NonNegativeInt, ValidationError
 
 from accent.config.asr import AsrSettings
+from accent.config.backends import BackendSettings
 from accent.config.base import ConfigPath, Section
 from accent.config.corpus import CorpusSettings, PartSettings
 from accent.config.ivector import IvectorSettings
@@ -30,6 +31,8 @@ class Settings(Section):
     """A Kaldi of your own. Default: `KALDI_ROOT`, or else one installed from conda-forge."""
     ivector: IvectorSettings = IvectorSettings()
     """UBMs and extractors."""
+    backends: BackendSettings = BackendSettings()
+    """What turns i-vectors into accents."""
     asr: AsrSettings | None = None
     """The recogniser. Without it, only accents are identified."""
 
