@@ -1,0 +1,1 @@
+"""Result tables, checks, the terminal summary and the report."""

@@ -1,0 +1,134 @@
+"""A run's answers in plain words, read from its result tables."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from accent.files import read_json
+from accent.tsv import read_tsv
+
+Row = dict[str, str]
+SIGNIFICANT = 0.05
+SYNTHETIC = (
+    "The corpus is synthetic: its figures show that the workflow runs, and say nothing about real speech."
+)
+VERDICTS = {  # when selection is better than a control, worse, and neither
+    "pooled": (
+        "selecting by accent pays",
+        "one model for everyone is better",
+        "no gain from selection is shown",
+    ),
+    "mixed": ("the accent itself matters", "the accent does not help", "the accent is not shown to matter"),
+}
+
+
+def estimate(row: Row, column: str = "accuracy") -> str:
+    """A percentage with its interval."""
+    return "{:.1f} ({:.1f} to {:.1f})".format(*(float(row[name]) for name in (column, "ci_low", "ci_high")))
+
+
+def decimals(text: str, places: int = 1) -> str:
+    return f"{float(text):.{places}f}" if text else ""
+
+
+class Findings:
+    """The result files that exist. What a run did not make reads as an empty table."""
+
+    def __init__(self, files: Iterable[Path]) -> None:
+        self.files = {path.name: path for path in files if path.exists()}
+        self.about: dict[str, Any] = read_json(self.files["about.json"]) if "about.json" in self.files else {}
+
+    def table(self, name: str, **wanted: str) -> list[Row]:
+        rows = read_tsv(self.files[f"{name}.tsv"]) if f"{name}.tsv" in self.files else []
+        return [row for row in rows if wanted.items() <= row.items()]
+
+    @property
+    def headlines(self) -> list[Row]:
+        """The fused systems, then the families."""
+        return [row for row in self.table("accuracy") if row["log_loss"]]
+
+    @property
+    def main_system(self) -> str:
+        """The system by which the run is summed up. It is fixed beforehand, not the one that did best."""
+        return self.headlines[0]["system"]
+
+    def corpus(self) -> list[str]:
+        accents, rejected = self.table("corpus"), self.table("rejected")
+        sentences = []
+        if accents:
+            names = ("speakers", "utterances", "minutes")
+            totals = [f"{sum(float(row[name]) for row in accents):,.0f} {name}" for name in names]
+            sentences.append(f"{len(accents)} accents, {', '.join(totals)}.")
+        if rejected:
+            sentences.append(f"Rows left out, with their reasons in rejected.tsv: {len(rejected):,}.")
+        return sentences
+
+    def identification(self) -> list[str]:
+        if not self.headlines:
+            return []
+        main, accents = self.headlines[0], len(self.table("corpus"))
+        sentences = [
+            f"{main['system']} names the accent of {float(main['accuracy']):.1f}% of utterances "
+            f"by unseen speakers (95% interval {decimals(main['ci_low'])} to {decimals(main['ci_high'])}), "
+            f"and of {decimals(main['per_speaker'])}% of the speakers. Chance is {1 / accents:.1%}."
+        ]
+        for row in self.headlines[1:]:
+            if row["system"] == "fused-with-text":
+                sentences.append(f"Given the transcript, it is {float(row['accuracy']):.1f}%.")
+        return sentences
+
+    def breakdowns(self) -> list[str]:
+        if not self.headlines:
+            return []
+        system = self.main_system
+        parts = {
+            "gender": [(row["gender"], row) for row in self.table("gender", system=system)],
+            "seconds of speech": [(f"{row['heard']} s", row) for row in self.table("seconds", system=system)],
+        }
+        return [
+            f"By {by}: " + ", ".join(f"{label} {float(row['accuracy']):.1f}%" for label, row in rows) + "."
+            for by, rows in parts.items()
+            if rows
+        ]
+
+    def recognition(self) -> list[str]:
+        wer = {row["condition"]: row["wer"] for row in self.table("wer", accent="all")}
+        if not wer:
+            return []
+        meaning = {row["condition"]: row["description"] for row in self.table("conditions")}
+        selected = next(name for name in ("A1", "A0", "B2") if name in wer)
+        shown = [f"{decimals(wer[name])}% for {name} ({meaning[name]})" for name in ("B0", selected, "best")]
+        sentences = [f"Word error is {', '.join(shown[:2])} and {shown[2]}."]
+        for control, (better, worse, level) in VERDICTS.items():
+            for row in self.table("wer_tests", condition=selected, against=control):
+                difference, p = float(row["difference"]), float(row["p"])
+                verdict = level if p >= SIGNIFICANT else better if difference < 0 else worse
+                sentences.append(
+                    f"{selected} is {abs(difference):.1f} points {'below' if difference < 0 else 'above'} "
+                    f"{control} ({meaning[control]}; p = {p:.2g}): {verdict}."
+                )
+        return sentences
+
+    def notes(self) -> list[str]:
+        """The checks that found nothing wrong, and what a reader of the word errors should know."""
+        sentences = [row["message"] for row in self.table("checks", status="ok")]
+        sources = {"lm": "The language model", "adaptation": "The adaptation speech"}
+        sentences += [
+            f"{sources[row['source']]} has seen {decimals(row['words'], 0)}% of the test text's words, "
+            f"{decimals(row['bigrams'], 0)}% of its bigrams and {decimals(row['utterances'], 0)}% of its "
+            "whole utterances."
+            for row in self.table("text_overlap")
+        ]
+        listed = {
+            "backoffs": "Models that had too little speech and backed off",
+            "asr_problems": "Utterances that had no transcript, or failed to align or decode",
+            "missing_words": "Words without a pronunciation",
+        }
+        counts = {name: len(self.table(name)) for name in listed}
+        return sentences + [
+            f"{listed[name]}: {count:,} ({name}.tsv)." for name, count in counts.items() if count
+        ]
+
+    def warnings(self) -> list[str]:
+        messages = [row["message"] for row in self.table("checks", status="warning")]
+        return [SYNTHETIC, *messages] if self.about.get("synthetic") else messages

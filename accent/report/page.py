@@ -1,0 +1,82 @@
+"""The report: one page that needs no other file, with its figures as PDF and its tables as LaTeX."""
+
+import base64
+import io
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+
+import jinja2
+import matplotlib
+import numpy as np
+import yaml
+from matplotlib.figure import Figure
+
+from accent.report import figures, tables
+from accent.report.findings import Findings
+
+TEMPLATE = Path(__file__).with_suffix(".html")
+FINISHED = re.compile(r"Finished \S+ in ([\d.]+) s \(([\d.]+) s of CPU\)\s*$")
+
+
+def stage_times(logs: Path) -> tables.Sheet:
+    """From the last line of each job's log."""
+    stages = defaultdict(list)
+    for path in logs.rglob("*.log"):
+        with path.open("rb") as file:
+            file.seek(max(path.stat().st_size - 200, 0))
+            if found := FINISHED.search(file.read().decode(errors="replace")):
+                stages[path.relative_to(logs).parts[0].removesuffix(".log")].append(
+                    list(map(float, found.groups()))
+                )
+    totals = {name: (len(jobs), *np.sum(jobs, axis=0)) for name, jobs in stages.items()}
+    ranked = sorted(totals.items(), key=lambda item: -item[1][2])
+    rows = [[name, str(jobs), f"{wall:,.1f}", f"{cpu:,.1f}"] for name, (jobs, wall, cpu) in ranked]
+    caption = "Each job's last run in this folder, added up by rule."
+    return tables.Sheet(caption, ["rule", "jobs", "seconds", "CPU seconds"], rows)
+
+
+def _publish(figure: Figure, pdf: Path, synthetic: bool) -> str:
+    """Write the PDF, and give the address that holds the figure as SVG."""
+    if synthetic:
+        figure.suptitle("synthetic speech", color="grey", fontsize=8, x=0, ha="left")
+    figure.savefig(pdf, metadata={"CreationDate": None})
+    figure.set_layout_engine("none")
+    figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+
+
+def write(
+    run: Findings,
+    projected: Mapping[str, np.ndarray],
+    accents: np.ndarray,
+    logs: Path,
+    page: Path,
+    pdfs: Path,
+    latex: Path,
+) -> None:
+    """`projected` has each projection's test vectors, and `accents` their labels."""
+    synthetic = run.about["synthetic"]
+    pdfs.mkdir(parents=True, exist_ok=True)
+    with matplotlib.rc_context(figures.STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        drawn = {"projections": figures.projections(projected, accents)}
+        drawn |= {draw.__name__: draw(run) for draw in figures.FIGURES}
+        images = {
+            name: _publish(each, pdfs / f"{name}.pdf", synthetic) for name, each in drawn.items() if each
+        }
+    latex.mkdir(parents=True, exist_ok=True)
+    sheets = {make.__name__: sheet for make in tables.TABLES if (sheet := make(run)).rows}
+    for name, sheet in sheets.items():
+        text = sheet.latex("The speech is synthetic." if synthetic else "")
+        (latex / f"{name}.tex").write_text(text, encoding="utf-8")
+    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    html = environment.from_string(TEMPLATE.read_text(encoding="utf-8")).render(
+        run=run,
+        images=images,
+        sheets=sheets | {"times": stage_times(logs)},
+        config=yaml.safe_dump(run.about["config"], allow_unicode=True, default_flow_style=None),
+    )
+    page.write_text(html, encoding="utf-8")
