@@ -1,5 +1,9 @@
 """Settings of the recogniser and its adaptation."""
 
+from typing import Literal, Self
+
+from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+
 from accent.config.base import ConfigPath, Section
 from accent.config.corpus import CorpusSettings
 
@@ -8,10 +12,69 @@ class BaselineSettings(Section):
     corpus: CorpusSettings | None = None
     """Transcribed native speech on which to train the baseline recogniser."""
     model: ConfigPath | None = None
-    """A Kaldi GMM model folder of your own, in place of `corpus`."""
+    """A Kaldi GMM model folder of your own, with delta or LDA features, in place of `corpus`."""
     test_corpus: CorpusSettings | None = None
     """Native test speech that gives the baseline's own word error."""
+    states: PositiveInt | None = None
+    """Tied triphone states, at most. Default: sized to the corpus, 2,000 for five hours. The paper has 5,500."""
+    gaussians_per_state: PositiveInt | None = None
+    """Their average number of Gaussians. Default: sized to the corpus, 5 for five hours. The paper has 8."""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.corpus is None) == (self.model is None):
+            raise ValueError("give either a corpus to train on or a model of your own.")
+        if self.model and (self.states or self.gaussians_per_state):
+            raise ValueError("states and gaussians_per_state size a model that is trained here, not your own.")
+        return self
+
+
+class LexiconSettings(Section):
+    path: ConfigPath | None = None
+    """A dictionary in the format of CMUdict, BEEP, Kaldi, MFA or Britfone. Default: espeak-ng's pronunciations."""
+    extra: ConfigPath | None = None
+    """A second dictionary, in the same phones, with further words and variants."""
+    voice: str = "en-us"
+    """The espeak-ng voice that pronounces words when there is no dictionary. Match it to the baseline's speakers."""
+
+
+class LmSettings(Section):
+    arpa: ConfigPath | None = None
+    """A general language model of your own. Default: a bigram of the baseline corpus's text."""
+    corpus_weight: float = Field(0.175, ge=0, le=1)
+    """The share of the accent corpus's bigram in the mixture."""
+    corpus_text: Literal["training", "all"] = "training"
+    """That bigram's text: the fold's `adapt` rows, or every row, when the prompts are known as in the paper."""
+
+
+class AdaptationSettings(Section):
+    speakers: Literal["training", "others"] = "training"
+    """Who adapts a test speaker's accent models: the fold's training speakers, or as in the paper all others."""
+    min_frames: PositiveFloat = 1000
+    """The regression-class threshold. A class with fewer frames takes its parent's transform."""
+
+
+class DecodingSettings(Section):
+    lm_weight: PositiveFloat = 15
+    """The weight of the language model against the acoustic log-likelihood."""
+    word_penalty: float = 0
+    """A cost for each word, in the language model's natural-log units."""
+    beam: PositiveFloat = 11
+    """The search keeps paths within this cost of the best one."""
+    max_active: int = Field(2000, ge=50)
+    """The most paths that it keeps."""
 
 
 class AsrSettings(Section):
     baseline: BaselineSettings
+    """The recogniser that is adapted."""
+    reference_accent: str | None = None
+    """The accent nearest to the baseline's speakers, the paper's `sse`. Without it there is no `B1`."""
+    lexicon: LexiconSettings = LexiconSettings()
+    """Pronunciations."""
+    lm: LmSettings = LmSettings()
+    """The language model."""
+    adaptation: AdaptationSettings = AdaptationSettings()
+    """MLLR."""
+    decoding: DecodingSettings = DecodingSettings()
+    """The search for words."""

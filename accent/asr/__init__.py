@@ -1,0 +1,1 @@
+"""The recogniser: lexicon, language model, training, graphs, adaptation, decoding and word error."""

@@ -1,0 +1,84 @@
+"""Gaussian statistics of aligned speech. They add up, so a model of any set of speakers is one sum away."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from accent.kaldi.acoustic import AcousticModel
+from accent.parallel import blocks
+
+BLOCK = 4096
+LEAST_POSTERIOR = 1e-3
+
+
+class Counts(NamedTuple):
+    """Only the Gaussians that the speech reached are held."""
+
+    gaussians: np.ndarray  # (reached,) indices, ascending
+    sums: np.ndarray  # (reached, features + 1) the frames weighted by posterior, then the occupancy
+
+    @property
+    def frames(self) -> float:
+        return float(self.sums[:, -1].sum(dtype=float))
+
+
+def accumulate(model: AcousticModel, aligned: Iterable[tuple[np.ndarray, np.ndarray]]) -> Counts:
+    """Statistics of pairs of frames and alignment, each frame shared among its state's Gaussians."""
+    mixture, starts = model.gaussians, model.starts
+    total = np.zeros((len(mixture.means), mixture.means.shape[1] + 1))
+    scales = np.log(mixture.weights) - 0.5 * np.log(mixture.variances).sum(axis=1)
+    for frames, alignment in aligned:
+        for block in blocks(len(frames), BLOCK):
+            pdfs = model.transitions.pdf[alignment[block]]
+            sizes = model.sizes[pdfs]
+            firsts = np.cumsum(sizes) - sizes
+            frame = np.repeat(np.arange(len(pdfs)), sizes)
+            gaussian = starts[pdfs][frame] + np.arange(len(frame)) - firsts[frame]
+            errors = frames[block][frame] - mixture.means[gaussian]
+            scores = scales[gaussian] - 0.5 * np.einsum("nd,nd->n", errors, errors / mixture.variances[gaussian])
+            posterior = np.exp(scores - np.maximum.reduceat(scores, firsts)[frame])
+            posterior[posterior < LEAST_POSTERIOR] = 0
+            posterior /= np.add.reduceat(posterior, firsts)[frame]
+            kept = np.flatnonzero(posterior)
+            kept = kept[np.argsort(gaussian[kept], kind="stable")]
+            reached, places = np.unique(gaussian[kept], return_index=True)
+            weighted = np.c_[frames[block][frame[kept]], np.ones(len(kept))] * posterior[kept, None]
+            total[reached] += np.add.reduceat(weighted, places)
+    return _reached(total)
+
+
+def add(model: AcousticModel, weighted: Iterable[tuple[Counts, float]]) -> Counts:
+    size, features = model.gaussians.means.shape
+    total = np.zeros((size, features + 1))
+    for counts, weight in weighted:
+        total[counts.gaussians] += weight * counts.sums
+    return _reached(total)
+
+
+def _reached(total: np.ndarray) -> Counts:
+    gaussians = np.flatnonzero(total[:, -1])
+    return Counts(gaussians.astype(np.int32), total[gaussians].astype(np.float32))
+
+
+def even_weights(counts: Mapping[str, Counts], speakers: Iterable[str]) -> dict[str, float]:
+    """Weights with which no speaker counts for more than the median one. Those with no counts are left out."""
+    frames = {speaker: counts[speaker].frames for speaker in sorted(set(speakers)) if speaker in counts}
+    typical = float(np.median(list(frames.values()))) if frames else 0.0
+    return {speaker: min(1.0, typical / own) for speaker, own in frames.items()}
+
+
+def save_counts(path: Path, counts: Mapping[str, Counts]) -> None:
+    arrays = {f"{name}.{part}": value for name, held in counts.items() for part, value in held._asdict().items()}
+    with path.open("wb") as file:
+        np.savez(file, allow_pickle=False, **arrays)
+
+
+def load_counts(paths: Iterable[Path]) -> dict[str, Counts]:
+    counts = {}
+    for path in paths:
+        with np.load(path) as file:
+            for name in sorted({entry.partition(".")[0] for entry in file.files}):
+                counts[name] = Counts(file[f"{name}.gaussians"], file[f"{name}.sums"])
+    return counts

@@ -1,0 +1,98 @@
+"""Kaldi's GMM-HMM acoustic model (`final.mdl`) as arrays."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from accent.kaldi.gmm import DiagonalGmm
+from accent.kaldi.objects import Reader, encode
+
+
+@dataclass(frozen=True)
+class Transitions:
+    """What each transition id stands for. An alignment is one id a frame, so `pdf[alignment]` works."""
+
+    encoded: bytes  # the start of the model's file, which is all that the `-mapped` programs read
+    pdf: np.ndarray  # (ids + 1,) the tied state that emits
+    phone: np.ndarray  # (ids + 1,)
+    state: np.ndarray  # (ids + 1,) the place in the phone's HMM, from 0
+    loops: np.ndarray  # (ids + 1,) whether it stays in its state
+    leaves: np.ndarray  # (ids + 1,) whether it ends the phone
+
+    def phone_starts(self, alignment: np.ndarray) -> np.ndarray:
+        """The first frame of each phone. In Kaldi's graphs a state's self-loops follow its way out."""
+        moves = np.flatnonzero(~self.loops[alignment])
+        return np.concatenate([[0], moves[1:][self.leaves[alignment[moves[:-1]]]]])
+
+    def phones(self, alignment: np.ndarray) -> np.ndarray:
+        return self.phone[alignment[self.phone_starts(alignment)]]
+
+    @classmethod
+    def decode(cls, reader: Reader) -> "Transitions":
+        reader.expect("<TransitionModel>", "<Topology>")
+        read_integers(reader)
+        entry_of_phone = read_integers(reader)
+        entries = []
+        for _ in range(reader.integer()):
+            states = []
+            for _ in range(reader.integer()):
+                reader.integer()
+                states.append([(reader.integer(), reader.real())[0] for _ in range(reader.integer())])
+            entries.append(states)
+        reader.expect("</Topology>", "<Triples>")
+        rows = [(0, 0, 0, False, False)]
+        for phone, state, pdf in read_marked_integers(reader, 3 * reader.integer()).reshape(-1, 3).tolist():
+            states = entries[entry_of_phone[phone]]
+            rows += [(pdf, phone, state, to == state, to == len(states) - 1) for to in states[state]]
+        reader.expect("</Triples>", "<LogProbs>")
+        reader.array()
+        reader.expect("</LogProbs>", "</TransitionModel>")
+        return cls(reader.data[: reader.place].tobytes(), *map(np.array, zip(*rows, strict=True)))
+
+
+@dataclass(frozen=True)
+class AcousticModel:
+    transitions: Transitions
+    gaussians: DiagonalGmm  # those of every tied state in turn; each state's weights add up to 1
+    sizes: np.ndarray  # (pdfs,) Gaussians in each tied state
+
+    @property
+    def starts(self) -> np.ndarray:
+        """(pdfs,) the index of each tied state's first Gaussian."""
+        return np.cumsum(self.sizes) - self.sizes
+
+    def with_means(self, means: np.ndarray) -> "AcousticModel":
+        return replace(self, gaussians=replace(self.gaussians, means=means))
+
+    def save(self, path: Path) -> None:
+        whole = self.gaussians
+        header = encode("<DIMENSION>", whole.means.shape[1], "<NUMPDFS>", len(self.sizes))
+        parts = [np.split(array, self.starts[1:]) for array in (whole.weights, whole.means, whole.variances)]
+        states = [DiagonalGmm(*arrays).encode() for arrays in zip(*parts, strict=True)]
+        path.write_bytes(b"".join([self.transitions.encoded, header, *states]))
+
+    @classmethod
+    def load(cls, path: Path) -> "AcousticModel":
+        reader = Reader(path)
+        transitions = Transitions.decode(reader)
+        reader.expect("<DIMENSION>")
+        reader.integer()
+        reader.expect("<NUMPDFS>")
+        states = [DiagonalGmm.decode(reader) for _ in range(reader.integer())]
+        gaussians = DiagonalGmm(
+            np.concatenate([state.weights for state in states]),
+            np.concatenate([state.means for state in states]),
+            np.concatenate([state.variances for state in states]),
+        )
+        return cls(transitions, gaussians, np.array([len(state.weights) for state in states]))
+
+
+def read_integers(reader: Reader) -> np.ndarray:
+    """A vector of integers, which Kaldi writes as one block after its length."""
+    return reader.take(4 * reader.integer()).view("<i4")
+
+
+def read_marked_integers(reader: Reader, count: int) -> np.ndarray:
+    """A run of integers that Kaldi wrote one by one, each after a byte that gives its size."""
+    return reader.take(5 * count).view("i1,<i4")["f1"].astype(int)

@@ -1,0 +1,29 @@
+# Supervised statistics, from which a model of any set of speakers is one sum and one small solve.
+
+
+def asr_shards(name):
+    """A file that recognition makes for each shard of the accented corpus."""
+    return [f"work/asr/corpus/{shard}/{name}" for shard in plan.datasets["corpus"].shards]
+
+
+if settings.asr:
+
+    rule align_corpus:
+        """Align every transcribed row with the baseline, and sum each speaker's statistics on the adapt rows."""
+        input:
+            table=table("corpus"),
+            features="work/data/corpus/{shard}/mfcc.ark",
+            baseline=BASELINE,
+        output:
+            alignments="work/asr/corpus/{shard}/ali.ark",
+            counts="work/asr/corpus/{shard}/counts.npz",
+        log:
+            "logs/align_corpus/{shard}.log",
+        threads: 1
+        resources:
+            mem_mb=1500,
+            runtime=20,
+        params:
+            **step("adaptation.align_shard", table=columns("corpus", "shard", "speaker_key", "text", "adapt")),
+        shell:
+            RUN
