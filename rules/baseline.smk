@@ -10,10 +10,6 @@ def watched(*paths):
     return digest([identity(path) for path in paths if path])
 
 
-def hours(dataset):
-    return float(plan.datasets[dataset].rows["seconds"].sum()) / 3600
-
-
 if settings.asr:
     own_model = settings.asr.baseline.model
     dictionaries = [path for path in (settings.asr.lexicon.path, settings.asr.lexicon.extra) if path]
@@ -72,8 +68,8 @@ if settings.asr:
                 "logs/train_baseline.log",
             threads: 8
             resources:
-                mem_mb=lambda wildcards, threads: 500 + 300 * threads + round(20 * hours("baseline")),
-                runtime=10 + round(2 * hours("baseline")),
+                mem_mb=lambda wildcards, threads: 500 + 300 * threads + 20 * hours("baseline"),
+                runtime=10 + 2 * hours("baseline"),
             params:
                 **step(
                     "baseline.train_baseline",

@@ -1,8 +1,9 @@
 """Gaussian statistics of aligned speech. They add up, so a model of any set of speakers is one sum away."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,13 +14,14 @@ BLOCK = 4096
 LEAST_POSTERIOR = 1e-3
 
 
-class Counts(NamedTuple):
+@dataclass(frozen=True)
+class Counts:
     """Only the Gaussians that the speech reached are held."""
 
     gaussians: np.ndarray  # (reached,) indices, ascending
     sums: np.ndarray  # (reached, features + 1) the frames weighted by posterior, then the occupancy
 
-    @property
+    @cached_property
     def frames(self) -> float:
         return float(self.sums[:, -1].sum(dtype=float))
 
@@ -70,7 +72,7 @@ def even_weights(counts: Mapping[str, Counts], speakers: Iterable[str]) -> dict[
 
 
 def save_counts(path: Path, counts: Mapping[str, Counts]) -> None:
-    arrays = {f"{name}.{part}": value for name, held in counts.items() for part, value in held._asdict().items()}
+    arrays = {f"{name}.{part}": getattr(held, part) for name, held in counts.items() for part in ("gaussians", "sums")}
     with path.open("wb") as file:
         np.savez(file, allow_pickle=False, **arrays)
 

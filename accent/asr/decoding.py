@@ -8,6 +8,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
+from accent.asr.baseline import Baseline
 from accent.files import read_json
 from accent.kaldi.acoustic import AcousticModel
 from accent.kaldi.archives import read_integers, stream
@@ -24,7 +25,7 @@ CUT_REGION, CUT_WIDTH = 1500, 21  # a piece ends in its last frames, amid the st
 
 @dataclass(frozen=True)
 class Search:
-    acoustic_scale: float
+    lm_weight: float
     beam: float
     max_active: int
 
@@ -56,11 +57,11 @@ class StateScorer:
 
 
 class Decoder:
-    """Searches one graph with any model that shares the states of the one it was built for."""
+    """Searches one graph with the baseline or any model adapted from it."""
 
-    def __init__(self, graph: Path, model: AcousticModel, silence: Iterable[int], search: Search) -> None:
-        self.graph, self.transitions, self.search = graph, model.transitions, search
-        self.silent_pdfs = np.unique(self.transitions.pdf[np.isin(self.transitions.phone, list(silence))])
+    def __init__(self, graph: Path, baseline: Baseline, search: Search) -> None:
+        self.graph, self.transitions, self.search = graph, baseline.model.transitions, search
+        self.silent_pdfs = np.unique(self.transitions.pdf[np.isin(self.transitions.phone, baseline.phones.silences)])
         self.words = ["", *read_json(graph / "words.json")]
 
     def decode(self, requests: Iterable[tuple[StateScorer, np.ndarray]]) -> list[Decoded | None]:
@@ -83,7 +84,7 @@ class Decoder:
                         file.write(scorer(piece[block]).data)
 
         search = self.search
-        options = [f"--acoustic-scale={search.acoustic_scale}", f"--beam={search.beam}"]
+        options = [f"--acoustic-scale={1 / search.lm_weight}", f"--beam={search.beam}"]
         options.append(f"--max-active={search.max_active}")
         with workspace(self.graph / "HCLG.fst") as folder:
             (folder / "model").write_bytes(self.transitions.encoded)

@@ -1,11 +1,21 @@
 """Settings of the recogniser and its adaptation."""
 
-from typing import Literal, Self
+from pathlib import Path
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_validator
 
 from accent.config.base import ConfigPath, Section
 from accent.config.corpus import CorpusSettings
+
+
+def _existing(path: Path) -> Path:
+    if not path.is_file():
+        raise ValueError(f"there is no file {path}")
+    return path
+
+
+ConfigFile = Annotated[ConfigPath, AfterValidator(_existing)]
 
 
 class BaselineSettings(Section):
@@ -30,16 +40,16 @@ class BaselineSettings(Section):
 
 
 class LexiconSettings(Section):
-    path: ConfigPath | None = None
+    path: ConfigFile | None = None
     """A dictionary in the format of CMUdict, BEEP, Kaldi, MFA or Britfone. Default: espeak-ng's pronunciations."""
-    extra: ConfigPath | None = None
+    extra: ConfigFile | None = None
     """A second dictionary, in the same phones, with further words and variants."""
     voice: str = "en-us"
     """The espeak-ng voice that pronounces words when there is no dictionary. Match it to the baseline's speakers."""
 
 
 class LmSettings(Section):
-    arpa: ConfigPath | None = None
+    arpa: ConfigFile | None = None
     """A general language model of your own. Default: a bigram of the baseline corpus's text."""
     corpus_weight: float = Field(0.175, ge=0, le=1)
     """The share of the accent corpus's bigram in the mixture."""

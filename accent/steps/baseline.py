@@ -37,7 +37,7 @@ def train_baseline(
 
     for name, final in (("model", "final.mdl"), ("occs", "final.occs"), ("tree", "tree")):
         link(trained / name, baseline / final)
-    complete(baseline, FrontEnd(rate), phones, dictionary, voice)
+    complete(baseline, FrontEnd(rate), phones, dictionary | found, voice)
     (baseline / BIGRAM).write_text(estimate_bigram(transcripts.values()).arpa(str), encoding="utf-8")
     transitions = AcousticModel.load(baseline / "final.mdl").transitions
     said = {key: transitions.phones(ids) for key, ids in stream(trained.glob("ali.*"), read_integers)}

@@ -1,0 +1,1 @@
+"""Model selection: which adapted recogniser decodes whom in each condition."""
