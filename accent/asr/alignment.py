@@ -56,7 +56,9 @@ def align(
         return {key: ids for key, ids in stream([folder / "alignments"], read_integers) if key != "-"}
 
 
-def segment(baseline: Baseline, alignment: np.ndarray, words: Sequence[str], lexicon: Pronunciations) -> Segments:
+def segment(
+    baseline: Baseline, alignment: np.ndarray, words: Sequence[str], lexicon: Pronunciations
+) -> Segments:
     """Cut what `align` returned for these words into phones, and tell which word each belongs to."""
     transitions = baseline.model.transitions
     starts = transitions.phone_starts(alignment)

@@ -95,4 +95,6 @@ def complete(
     table = "".join(f"{symbol} {number}\n" for number, symbol in enumerate(phones.symbols))
     (folder / "phones.txt").write_text(table, encoding="utf-8")
     write_json(folder / "dictionary.json", dictionary)
-    write_json(folder / "baseline.json", {"voice": voice, "front_end": asdict(front_end), "phones": asdict(phones)})
+    write_json(
+        folder / "baseline.json", {"voice": voice, "front_end": asdict(front_end), "phones": asdict(phones)}
+    )

@@ -39,7 +39,9 @@ def accumulate(model: AcousticModel, aligned: Iterable[tuple[np.ndarray, np.ndar
             frame = np.repeat(np.arange(len(pdfs)), sizes)
             gaussian = starts[pdfs][frame] + np.arange(len(frame)) - firsts[frame]
             errors = frames[block][frame] - mixture.means[gaussian]
-            scores = scales[gaussian] - 0.5 * np.einsum("nd,nd->n", errors, errors / mixture.variances[gaussian])
+            scores = scales[gaussian] - 0.5 * np.einsum(
+                "nd,nd->n", errors, errors / mixture.variances[gaussian]
+            )
             posterior = np.exp(scores - np.maximum.reduceat(scores, firsts)[frame])
             posterior[posterior < LEAST_POSTERIOR] = 0
             posterior /= np.add.reduceat(posterior, firsts)[frame]
@@ -72,7 +74,11 @@ def even_weights(counts: Mapping[str, Counts], speakers: Iterable[str]) -> dict[
 
 
 def save_counts(path: Path, counts: Mapping[str, Counts]) -> None:
-    arrays = {f"{name}.{part}": getattr(held, part) for name, held in counts.items() for part in ("gaussians", "sums")}
+    arrays = {
+        f"{name}.{part}": getattr(held, part)
+        for name, held in counts.items()
+        for part in ("gaussians", "sums")
+    }
     with path.open("wb") as file:
         np.savez(file, allow_pickle=False, **arrays)
 

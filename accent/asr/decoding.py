@@ -20,7 +20,10 @@ from accent.parallel import blocks
 
 BLOCK = 128  # frames scored at a time
 PIECE = 6000  # frames searched at a time, which bounds the memory that a long recording takes
-CUT_REGION, CUT_WIDTH = 1500, 21  # a piece ends in its last frames, amid the stretch that is most like silence
+CUT_REGION, CUT_WIDTH = (
+    1500,
+    21,
+)  # a piece ends in its last frames, amid the stretch that is most like silence
 
 
 @dataclass(frozen=True)
@@ -61,7 +64,9 @@ class Decoder:
 
     def __init__(self, graph: Path, baseline: Baseline, search: Search) -> None:
         self.graph, self.transitions, self.search = graph, baseline.model.transitions, search
-        self.silent_pdfs = np.unique(self.transitions.pdf[np.isin(self.transitions.phone, baseline.phones.silences)])
+        self.silent_pdfs = np.unique(
+            self.transitions.pdf[np.isin(self.transitions.phone, baseline.phones.silences)]
+        )
         self.words = ["", *read_json(graph / "words.json")]
 
     def decode(self, requests: Iterable[tuple[StateScorer, np.ndarray]]) -> list[Decoded | None]:

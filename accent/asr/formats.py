@@ -31,11 +31,18 @@ def _write_mlf(path: Path, extension: str, labels: Mapping[str, Iterable[str]]) 
     _write(path, ["#!MLF!#", *(line for entry in entries for line in entry)])
 
 
-def write_transcripts(stem: Path, words: Mapping[str, Sequence[str]], speakers: Mapping[str, str], extension: str) -> None:
+def write_transcripts(
+    stem: Path, words: Mapping[str, Sequence[str]], speakers: Mapping[str, str], extension: str
+) -> None:
     """`stem`.txt for Kaldi, `stem`.mlf for HTK and `stem`.trn for sclite. Both mappings go by plain id."""
     _write(stem.with_suffix(".txt"), (" ".join([name, *said]) for name, said in words.items()))
-    _write_mlf(stem.with_suffix(".mlf"), extension, {name: map(_htk_label, said) for name, said in words.items()})
-    _write(stem.with_suffix(".trn"), (" ".join([*said, f"({speakers[name]}-{name})"]) for name, said in words.items()))
+    _write_mlf(
+        stem.with_suffix(".mlf"), extension, {name: map(_htk_label, said) for name, said in words.items()}
+    )
+    _write(
+        stem.with_suffix(".trn"),
+        (" ".join([*said, f"({speakers[name]}-{name})"]) for name, said in words.items()),
+    )
 
 
 def write_lined_up(path: Path, pairs: Mapping[str, Pairs]) -> None:
@@ -44,7 +51,10 @@ def write_lined_up(path: Path, pairs: Mapping[str, Pairs]) -> None:
 
 
 def write_forced(
-    stem: Path, aligned: Mapping[str, tuple[Segments, Sequence[str]]], phones: Sequence[str], frame_seconds: float
+    stem: Path,
+    aligned: Mapping[str, tuple[Segments, Sequence[str]]],
+    phones: Sequence[str],
+    frame_seconds: float,
 ) -> None:
     """Times of words in `stem`.ctm, and of phones and words in `stem`.mlf."""
     ctm, labels = [], {}

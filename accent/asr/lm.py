@@ -120,5 +120,7 @@ def read_arpa(path: Path) -> LanguageModel:
     except (ValueError, OSError, EOFError) as error:
         raise AccentError(f"{path} line {number}: not an ARPA language model in UTF-8: {error}") from None
     if not ended or (END,) not in explicit:
-        raise AccentError(f"{path} is not a whole ARPA language model: it needs {END} and a last line \\end\\.")
+        raise AccentError(
+            f"{path} is not a whole ARPA language model: it needs {END} and a last line \\end\\."
+        )
     return _normalised(explicit)

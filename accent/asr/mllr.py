@@ -67,7 +67,9 @@ def mllr(
 
     prior = np.zeros(scatter.shape[1:])
     if prior_frames:
-        prior += (1 / variances).mean(axis=0)[:, None, None] * (extended.T @ extended) * prior_frames / len(means)
+        prior += (
+            (1 / variances).mean(axis=0)[:, None, None] * (extended.T @ extended) * prior_frames / len(means)
+        )
     identity = np.eye(features, features + 1)
     transforms = [identity] * nodes
     for node in reversed(range(nodes)):

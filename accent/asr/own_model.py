@@ -80,7 +80,9 @@ def _front_end(source: Path) -> FrontEnd:
     found = _options(source / "mfcc.conf", source / "conf/mfcc.conf", source.parent.parent / "conf/mfcc.conf")
     mfcc = ["--use-energy=false"] if found is None else found
     options = [*mfcc, *(_options(source / "cmvn_opts") or [])]
-    values = {name.replace("_", "-"): value for name, _, value in (option.partition("=") for option in options)}
+    values = {
+        name.replace("_", "-"): value for name, _, value in (option.partition("=") for option in options)
+    }
     transform = None
     if (source / "final.mat").exists():
         entry = b"lda " + (source / "final.mat").read_bytes()

@@ -29,4 +29,8 @@ def normalise(text: str) -> list[str]:
 def transcripts_of(table: Table) -> dict[str, list[str]]:
     """The normalised words of each row that has any, by key."""
     words = {text: normalise(text) for text in set(table["text"])}
-    return {key: words[text] for key, text in zip(table["key"].tolist(), table["text"], strict=True) if words[text]}
+    return {
+        key: words[text]
+        for key, text in zip(table["key"].tolist(), table["text"], strict=True)
+        if words[text]
+    }

@@ -49,7 +49,9 @@ def phone_set(dictionary: Dictionary, words: set[str]) -> PhoneSet:
             "one in asr.lexicon.path, or none to have espeak-ng pronounce them."
         )
     silences = ["<sil>", "<noise>"] if len(dictionary) < len(words) else ["<sil>"]
-    speech = {unstressed(phone) for variants in dictionary.values() for phones in variants for phone in phones}
+    speech = {
+        unstressed(phone) for variants in dictionary.values() for phones in variants for phone in phones
+    }
     ids = list(range(1, len(silences) + 1))
     return PhoneSet(["<eps>", *silences, *sorted(speech - {""})], ids, pause=ids[0], garbage=ids[-1])
 
@@ -77,7 +79,9 @@ def topology(phones: PhoneSet) -> str:
         lines = [f"<TopologyEntry> <ForPhones> {' '.join(map(str, ids))} </ForPhones>"]
         for state, targets in enumerate(hmm):
             chances = [0.75, 0.25] if len(targets) == 2 else [1 / len(targets)] * len(targets)
-            arcs = " ".join(f"<Transition> {to} {chance}" for to, chance in zip(targets, chances, strict=True))
+            arcs = " ".join(
+                f"<Transition> {to} {chance}" for to, chance in zip(targets, chances, strict=True)
+            )
             lines.append(f"<State> {state} <PdfClass> {state} {arcs} </State>")
         return "\n".join([*lines, f"<State> {len(hmm)} </State> </TopologyEntry>"])
 
@@ -151,7 +155,9 @@ class Stage:
             else:
                 for kept in old.glob("ali.*"):
                     link(kept, new / kept.name)
-            size = first + (last - first) * number // schedule.last_split if number <= schedule.last_split else 0
+            size = (
+                first + (last - first) * number // schedule.last_split if number <= schedule.last_split else 0
+            )
             self.estimate(old / "model", new, f"--mix-up={size}")
 
         return run_passes(self.folder / "passes", schedule.passes, begin, advance)
@@ -178,10 +184,14 @@ def train_triphones(stage: Stage, phones: PhoneSet, monophones: Path, states: in
     def start(new: Path) -> None:
         rough, model = new / "monophone", monophones / "model"
         rough.mkdir()
-        stage.each(lambda n: [stage.compiler(monophones, n, "ark:-"), stage.aligner(monophones, n, "ark:-", rough)])
+        stage.each(
+            lambda n: [stage.compiler(monophones, n, "ark:-"), stage.aligner(monophones, n, "ark:-", rough)]
+        )
         silences = f"--ci-phones={':'.join(map(str, phones.silences))}"
         stage.each(
-            lambda n: [["acc-tree-stats", silences, model, stage.features(n), f"ark:{rough}/ali.{n}", rough / str(n)]]
+            lambda n: [
+                ["acc-tree-stats", silences, model, stage.features(n), f"ark:{rough}/ali.{n}", rough / str(n)]
+            ]
         )
         run(["sum-tree-stats", new / "sums", *(rough / str(block) for block in stage.blocks)])
         grow_tree(new, phones, states)

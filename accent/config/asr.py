@@ -35,7 +35,9 @@ class BaselineSettings(Section):
         if (self.corpus is None) == (self.model is None):
             raise ValueError("give either a corpus to train on or a model of your own.")
         if self.model and (self.states or self.gaussians_per_state):
-            raise ValueError("states and gaussians_per_state size a model that is trained here, not your own.")
+            raise ValueError(
+                "states and gaussians_per_state size a model that is trained here, not your own."
+            )
         return self
 
 

@@ -60,7 +60,12 @@ def held_apart(table: Table) -> np.ndarray:
 
 class Conditions:
     def __init__(
-        self, baseline: Baseline, table: Table, counts: Mapping[str, Counts], min_frames: float, leave_one_out: bool
+        self,
+        baseline: Baseline,
+        table: Table,
+        counts: Mapping[str, Counts],
+        min_frames: float,
+        leave_one_out: bool,
     ) -> None:
         self.baseline, self.table, self.counts = baseline, table, counts
         self.min_frames, self.leave_one_out = min_frames, leave_one_out
@@ -96,9 +101,13 @@ class Conditions:
     def speaker_adapted(self, session: Session, wanted: Sequence[tuple[Trial, list[str]]]) -> list[Trial]:
         """Each trial's model after unsupervised MLLR, from its own first pass over the utterances beside it."""
         session.decode((trial.recipe, keys) for trial, keys in wanted)
-        return [self._speaker_adapted(trial, keys, session.heard(trial.recipe, keys)) for trial, keys in wanted]
+        return [
+            self._speaker_adapted(trial, keys, session.heard(trial.recipe, keys)) for trial, keys in wanted
+        ]
 
-    def _speaker_adapted(self, trial: Trial, keys: list[str], heard: list[tuple[np.ndarray, np.ndarray]]) -> Trial:
+    def _speaker_adapted(
+        self, trial: Trial, keys: list[str], heard: list[tuple[np.ndarray, np.ndarray]]
+    ) -> Trial:
         frames = sum(len(alignment) for _, alignment in heard)
         if frames < self.min_frames:
             backoff = "; ".join(filter(None, [trial.backoff, "no speaker adaptation"]))
@@ -127,14 +136,19 @@ class Conditions:
             trials.append(self.supervised("mixed", subject, pool.mixed(accent, gender, seed), accent))
             if reference_accent:
                 trials.append(self.of_accent("B1", subject, reference_accent))
-            adapting += [(replace(plain, condition="S0"), subject.keys), (replace(true, condition="BS"), subject.keys)]
+            adapting += [
+                (replace(plain, condition="S0"), subject.keys),
+                (replace(true, condition="BS"), subject.keys),
+            ]
             own = self.table["speaker_key"] == key
             for number, parts in enumerate(speaker_parts):
                 keys = self.table["key"][own][np.isin(self.table["part"][own], parts)].tolist()
                 adapting.append((replace(plain, condition=f"S0-{number}"), keys))
         return trials + self.speaker_adapted(session, adapting)
 
-    def selected(self, session: Session, condition: str, subjects: Sequence[Subject], accents: Mapping[str, str]) -> list[Trial]:
+    def selected(
+        self, session: Session, condition: str, subjects: Sequence[Subject], accents: Mapping[str, str]
+    ) -> list[Trial]:
         """A0 or A1: the model of the accent that each speaker was identified as."""
         trials = []
         for subject in subjects:
@@ -165,7 +179,12 @@ class Conditions:
 
 
 def sessions(
-    conditions: Conditions, shard: str, features: Path, graphs: Mapping[str, Path], search: Search, decoded: Decodings
+    conditions: Conditions,
+    shard: str,
+    features: Path,
+    graphs: Mapping[str, Path],
+    search: Search,
+    decoded: Decodings,
 ) -> Iterator[tuple[Session, list[Subject]]]:
     """A shard's test speakers, with a session on their fold's graph. Folds may share a graph."""
     subjects = subjects_of(conditions.table.where(conditions.table["shard"] == shard))

@@ -13,7 +13,11 @@ KINDS = ("words", "bigrams", "utterances")
 
 def items(words: Sequence[str]) -> list[Item]:
     pairs = zip(words, words[1:], strict=False)
-    return [*(("words", (word,)) for word in words), *(("bigrams", pair) for pair in pairs), ("utterances", tuple(words))]
+    return [
+        *(("words", (word,)) for word in words),
+        *(("bigrams", pair) for pair in pairs),
+        ("utterances", tuple(words)),
+    ]
 
 
 def shares_seen(tested: Mapping[str, Sequence[str]], seen: Callable[[str, Item], bool]) -> list[float]:

@@ -33,7 +33,9 @@ class Pool:
 
     def __init__(self, speakers: list[Speaker], counts: Mapping[str, Counts], min_frames: float) -> None:
         self.speakers, self.counts, self.min_frames = speakers, counts, min_frames
-        self.of_accent, self.pooled, self.mixed = map(functools.cache, (self._of_accent, self._pooled, self._mixed))
+        self.of_accent, self.pooled, self.mixed = map(
+            functools.cache, (self._of_accent, self._pooled, self._mixed)
+        )
 
     def _of_accent(self, accent: str, gender: str) -> Choice:
         """A test speaker of unknown gender gets both."""
@@ -45,7 +47,9 @@ class Pool:
         )
 
     def _pooled(self, gender: str) -> Choice:
-        return self._first_enough(("", self._members(None, gender)), ("all speakers", self._members(None, "")))
+        return self._first_enough(
+            ("", self._members(None, gender)), ("all speakers", self._members(None, ""))
+        )
 
     def _mixed(self, accent: str, gender: str, seed: int) -> Choice:
         """As much speech as `of_accent` has, from speakers of the other accents taken in turn."""
@@ -70,13 +74,19 @@ class Pool:
             if np.isclose(frames, wanted):
                 return Choice(weights, frames, backoff)
         enough = frames >= self.min_frames
-        return Choice(weights, frames, "all other accents, with less speech") if enough else Choice({}, 0.0, "the baseline")
+        return (
+            Choice(weights, frames, "all other accents, with less speech")
+            if enough
+            else Choice({}, 0.0, "the baseline")
+        )
 
     def _members(self, accent: str | None, gender: str) -> list[Speaker]:
         return [
             speaker
             for speaker in self.speakers
-            if speaker.key in self.counts and accent in (None, speaker.accent) and gender in ("", speaker.gender)
+            if speaker.key in self.counts
+            and accent in (None, speaker.accent)
+            and gender in ("", speaker.gender)
         ]
 
     def _first_enough(self, *candidates: tuple[str, Iterable[Speaker]]) -> Choice:

@@ -55,7 +55,9 @@ class Scored:
         return sums[:, 1:].sum(axis=1), sums[:, :3].sum(axis=1)
 
 
-def score(outcomes: Sequence[Outcome], table: Table, references: Mapping[str, list[str]]) -> dict[str, Scored]:
+def score(
+    outcomes: Sequence[Outcome], table: Table, references: Mapping[str, list[str]]
+) -> dict[str, Scored]:
     """Each condition by name, in the paper's order. S0 on a set of parts is named for the set's mean length."""
     grouped = defaultdict(list)
     for outcome in outcomes:
@@ -68,11 +70,15 @@ def score(outcomes: Sequence[Outcome], table: Table, references: Mapping[str, li
             name += f"-{np.mean([outcome.own_seconds for outcome in own]):.0f}"
             name += f"-{part_set + 1}" if name in scored else ""
             description += f" on set {part_set + 1} of the speaker's parts"
-        heard = {key: words for outcome in own for key, words in outcome.hypotheses.items() if key in references}
+        heard = {
+            key: words for outcome in own for key, words in outcome.hypotheses.items() if key in references
+        }
         if keys := sorted(heard):
             pairs = [line_up(references[key], heard[key]) for key in keys]
             counts = np.array([count(lined_up) for lined_up in pairs])
-            scored[name] = Scored(name, description, own, table.find(keys), [heard[key] for key in keys], pairs, counts)
+            scored[name] = Scored(
+                name, description, own, table.find(keys), [heard[key] for key in keys], pairs, counts
+            )
     return scored
 
 
@@ -98,7 +104,12 @@ def comparison_rows(scored: Mapping[str, Scored], seed: int) -> Iterator[Row]:
         if name in scored and against in scored:
             (first, words), (second, _) = scored[name].by_speaker(), scored[against].by_speaker()
             figures = [(first - second).sum() / words.sum(), *bootstrap_interval(first - second, words, seed)]
-            yield [name, against, *map(percent, figures), float(f"{permutation_test(first, second, seed):.3g}")]
+            yield [
+                name,
+                against,
+                *map(percent, figures),
+                float(f"{permutation_test(first, second, seed):.3g}"),
+            ]
 
 
 def backoff_rows(scored: Scored) -> Iterator[Row]:

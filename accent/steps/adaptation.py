@@ -11,11 +11,15 @@ from accent.corpus.table import Table
 from accent.kaldi.archives import stream, write_integers
 
 
-def align_shard(table: Table, shard: str, features: Path, baseline: Path, alignments: Path, counts: Path) -> None:
+def align_shard(
+    table: Table, shard: str, features: Path, baseline: Path, alignments: Path, counts: Path
+) -> None:
     recogniser = Baseline(baseline)
     rows = table.where(table["shard"] == shard)
     transcripts = transcripts_of(rows)
-    aligned = align(recogniser, stream([features]), transcripts, alignment_lexicon(recogniser, transcripts.values()))
+    aligned = align(
+        recogniser, stream([features]), transcripts, alignment_lexicon(recogniser, transcripts.values())
+    )
     with alignments.open("wb") as file:
         write_integers(file, aligned.items())
 

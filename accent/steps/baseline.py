@@ -45,5 +45,7 @@ def train_baseline(
         write_integers(file, ((key, said[key].astype("int32")) for key in sorted(said)))
 
 
-def take_baseline(source: Path, dictionaries: list[Path], voice: str | None, rate: int, baseline: Path) -> None:
+def take_baseline(
+    source: Path, dictionaries: list[Path], voice: str | None, rate: int, baseline: Path
+) -> None:
     take(source, baseline, read_dictionaries(dictionaries), voice, rate)

@@ -14,7 +14,16 @@ from accent.kaldi.archives import read_integers, stream
 from accent.selection.conditions import held_apart
 from accent.selection.outcomes import load_outcomes
 from accent.selection.overlap import KINDS, Item, said_by_others, shares_seen
-from accent.selection.results import Row, Scored, backoff_rows, comparison_rows, condition_row, percent, score, wer_rows
+from accent.selection.results import (
+    Row,
+    Scored,
+    backoff_rows,
+    comparison_rows,
+    condition_row,
+    percent,
+    score,
+    wer_rows,
+)
 from accent.tsv import write_tsv
 
 INTERVAL = ["ci_low", "ci_high"]
@@ -68,7 +77,9 @@ def tables(
     ]
     write_tsv(problems, ["dataset", "id", "problem"], found)
     spoken = Counter(word for own in texts.values() for words in own.values() for word in words)
-    lacking = sorted(spoken.keys() - recogniser.pronounce(spoken).keys(), key=lambda word: (-spoken[word], word))
+    lacking = sorted(
+        spoken.keys() - recogniser.pronounce(spoken).keys(), key=lambda word: (-spoken[word], word)
+    )
     write_tsv(missing, ["word", "count"], ((word, spoken[word]) for word in lacking))
 
     transcripts.mkdir()
