@@ -11,3 +11,4 @@ if "corpus" not in config and not workflow.config_settings.configfiles:
 
 
 include: "rules/common.smk"
+include: "rules/corpus.smk"

@@ -19,6 +19,15 @@ Family = Literal["ivector", "phonotactic", "aligned", "encoder"]
 class Settings(Section):
     corpus: CorpusSettings
     """The accented speech."""
+    test_corpus: CorpusSettings | None = None
+    """Other speakers to test on, in place of folds. All of `corpus` then trains."""
+    folds: int = Field(3, ge=2)
+    """Speaker-disjoint folds, balanced by accent and gender. A corpus's own `fold` column replaces them."""
+    rate: Literal[8000, 16000] | None = None
+    """The sample rate of the experiment. Default: 16000, or 8000 if any recording is below 16 kHz."""
+    chunk_seconds: float | None = Field(None, ge=3, le=600)
+    """Identify accents on pieces of about this length: long rows are cut at pauses, and a speaker's short rows
+    are joined. Default: rows over two minutes are cut into 30 s pieces, and the others stay as they are."""
     parts: PartSettings = PartSettings()
     """What each passage or task is for."""
     systems: list[Family] | None = Field(None, min_length=1)

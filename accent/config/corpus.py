@@ -1,21 +1,109 @@
-"""Settings that say where a corpus is and what its parts are for."""
+"""Settings that say where a corpus is, what to take from it and what its parts are for."""
+
+import difflib
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    PositiveFloat,
+    PositiveInt,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from accent.config.base import ConfigPath, Section
+from accent.paths import WORKFLOW
+
+Names = Annotated[
+    list[str], BeforeValidator(lambda given: [given] if isinstance(given, str | int) else given)
+]
+
+
+def loaders() -> list[str]:
+    return sorted(file.stem for file in (WORKFLOW / "local").glob("*.py"))
 
 
 class CorpusSettings(Section):
     loader: str = "manifest"
-    """The corpus's layout."""
+    """The corpus's layout: `manifest`, `folders`, `kaldi`, `textgrid`, `librispeech`, `speech_accent_archive`,
+    `openslr83`, `vctk`, `common_voice`, `l2_arctic`, `demo`, or a Python file of your own."""
     path: ConfigPath | None = None
     """The file or folder that the loader reads."""
+    download: list[HttpUrl] = []
+    """Addresses of files that `accent run` first fetches into `path`. Zip and tar archives are unpacked."""
+
+    pattern: str | None = None
+    """`folders`: where the audio is under `path`, such as `{accent}/{gender}/{speaker}/{part}.wav`."""
+    mlf: ConfigPath | None = None
+    """`folders`: an HTK master label file with the transcripts. Default: a text file beside each recording."""
+    metadata: ConfigPath | None = None
+    """`folders`, `kaldi`, `textgrid`: a table that gives each `speaker` an `accent`, a `gender` and so on."""
+    root: ConfigPath | None = None
+    """`kaldi`: where relative paths in `wav.scp` start. Default: the nearest folder above where they exist."""
+    allow_commands: bool = False
+    """`kaldi`: run the shell commands in `wav.scp`. Allow this only for a folder that you trust."""
+    tier: str | None = None
+    """`textgrid`: the speaker's tier, unless `metadata` names it. Default: the only tier, or the speaker's name."""
+    channel: PositiveInt | None = None
+    """The channel to take, from 1, of rows that name none. Default: the mean of those that carry sound."""
+    speakers: int | None = Field(None, ge=1, le=500)
+    """`demo`: speakers an accent."""
+    sentences: int | None = Field(None, ge=1, le=100)
+    """`demo`: sentences in each of a speaker's parts."""
+    native: bool = False
+    """`demo`: make the native set, of other speakers and sentences, that trains the baseline recogniser."""
+
+    rename: dict[str, str] = {}
+    """New names of accents, by old name. Accents that get the same name are merged."""
+    accents: Names | None = Field(None, min_length=1)
+    """The accents to keep, by their new names. Default: all."""
+    drop_unlabelled: bool = False
+    """Leave out rows with no accent, which otherwise stop the run."""
+    drop_conflicting: bool = False
+    """Leave out speakers with two accents or genders, who otherwise stop the run."""
+    min_speakers: PositiveInt = 1
+    """Leave out accents with fewer speakers than this."""
+    max_minutes_per_speaker: PositiveFloat | None = None
+    """Keep about this much of each speaker's speech at most."""
+    skip_bad_rows: bool = False
+    """List rows with unusable audio in `rejected.tsv` and go on. By default they stop the run."""
+
+    @field_validator("loader")
+    @classmethod
+    def _known_loader(cls, name: str, info: ValidationInfo) -> str:
+        if name.endswith(".py"):
+            return str(
+                Path(info.context["folder"] if info.context else "", Path(name).expanduser()).resolve()
+            )
+        spelled = {known.replace("_", ""): known for known in loaders()}
+        if known := spelled.get("".join(filter(str.isalnum, name.lower()))):
+            return known
+        near = difflib.get_close_matches(name, loaders(), n=1)
+        hint = f'Did you mean "{near[0]}"?' if near else f"Known: {', '.join(loaders())}, or a .py file."
+        raise ValueError(f'unknown loader "{name}". {hint}')
+
+    @model_validator(mode="after")
+    def _has_path(self) -> Self:
+        if self.path is None and self.loader != "demo":
+            raise ValueError("give the corpus's `path`.")
+        return self
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_path(cls, given: Any) -> Any:
+        return {"path": given} if isinstance(given, str) else given
 
 
 class PartSettings(Section):
-    test: list[str] | None = None
+    test: Names | None = Field(None, min_length=1)
     """Parts that are scored. Default: every part."""
-    train: list[str] | None = None
+    train: Names | None = Field(None, min_length=1)
     """Parts that train accent identification. Default: every part."""
-    adapt: list[str] | None = None
+    adapt: Names | None = Field(None, min_length=1)
     """Parts that train accent models and give the language model text. Default: every part."""
-    speaker: list[list[str]] = []
+    speaker: list[Names] = []
     """Sets of a test speaker's other parts, each tried for unsupervised speaker adaptation."""

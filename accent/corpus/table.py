@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from accent.files import read_json, write_json
 
 ALL = "all"  # the fold that trains on every speaker and tests none
-FREE_TEXT = ("id", "path", "text")
+FREE_TEXT = ("id", "path", "text", "place", "recipe", "problem")
 
 
 class Speech(NamedTuple):

@@ -1,0 +1,77 @@
+"""Run a loader. Those in `local/` are loaded by file, exactly as a user's own is."""
+
+import inspect
+import runpy
+import traceback
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from accent.config.corpus import CorpusSettings
+from accent.corpus.rows import Row, make_row, stop
+from accent.errors import AccentError
+from accent.paths import WORKFLOW
+
+LOADER_OPTIONS = (
+    "pattern",
+    "mlf",
+    "metadata",
+    "root",
+    "allow_commands",
+    "tier",
+    "speakers",
+    "sentences",
+    "native",
+)
+MAX_LISTED = 5_000_000
+
+
+def _records(corpus: CorpusSettings) -> Iterator[Mapping[str, object]]:
+    """What the loader's `load` yields. Its parameters are filled by name from the corpus's settings."""
+    own = corpus.loader.endswith(".py")
+    file = Path(corpus.loader) if own else WORKFLOW / "local" / f"{corpus.loader}.py"
+    if not file.is_file():
+        raise AccentError(f"There is no loader {file}.")
+    try:
+        load = runpy.run_path(str(file)).get("load")
+        if not callable(load):
+            raise AccentError(f"{file} must define load(path), which yields a dict a row.")
+        wanted = [name for name in inspect.signature(load).parameters if name in CorpusSettings.model_fields]
+        for name in LOADER_OPTIONS:
+            if getattr(corpus, name) and name not in wanted:
+                raise AccentError(
+                    f"The {file.stem} loader has no use for `{name}`. Remove it, or change `loader`."
+                )
+        options = {name: getattr(corpus, name) for name in wanted if getattr(corpus, name) is not None}
+        options.pop("path", None)
+        yield from map(dict, load(corpus.path, **options))
+    except AccentError:
+        raise
+    except Exception as error:
+        lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(file)]
+        where = f"{file} line {lines[-1]}" if own and lines else f"The {file.stem} loader, on {corpus.path}"
+        raise AccentError(f"{where}: {type(error).__name__}: {error}") from None
+
+
+def load_rows(corpus: CorpusSettings) -> list[Row]:
+    path = corpus.path or Path()
+    if not path.exists():
+        raise AccentError(
+            f"There is no corpus at {path}. A relative path starts at the config file's folder."
+        )
+    folder = str(path if path.is_dir() else path.parent)
+    rows, problems = [], []
+    for number, record in enumerate(_records(corpus), 1):
+        place = str(record.get("place") or record.get("path") or f"row {number}").removeprefix(f"{folder}/")
+        try:
+            rows.append(make_row(record, folder, place))
+        except ValueError as problem:
+            problems.append(f"{place}: {problem}")
+        if number > MAX_LISTED:
+            raise AccentError(f"{path} lists more than {MAX_LISTED:,} rows, which is the limit.")
+    stop(problems)
+    if not rows:
+        raise AccentError(f"The {Path(corpus.loader).stem} loader found no recordings in {path}.")
+    for row in rows:
+        row.channel = row.channel or corpus.channel or 0
+        row.skippable = corpus.skip_bad_rows
+    return rows

@@ -1,0 +1,192 @@
+"""The datasets of an experiment, as far as they are known before any audio is decoded."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from accent.config import Settings
+from accent.config.corpus import CorpusSettings
+from accent.corpus.contradictions import MAX_ROWS, among_rows, in_folds
+from accent.corpus.folds import deal
+from accent.corpus.loading import load_rows
+from accent.corpus.probing import probe
+from accent.corpus.rows import Row, grouped, stop, unify_labels
+from accent.corpus.selection import cap, kept, roles, select
+from accent.corpus.table import Table
+from accent.errors import AccentError
+from accent.files import digest
+from accent.rules import code_version
+
+SHARD_SECONDS = 45 * 60
+AUDIO = ("key", "path", "recipe", "stamp", "start", "end", "channel")
+LABELS = ("id", "speaker", "speaker_key", "accent", "gender", "text", "part", "group", "fold", "fold_name")
+COLUMNS = (*AUDIO, *LABELS, "seconds", "shard", "place", "skippable")
+
+
+@dataclass(frozen=True)
+class Dataset:
+    rows: Table  # bad rows are still among them, and `seconds` is an estimate
+    shards: list[str]
+    audio: dict[str, str]  # for each shard, a digest of all that decides its samples
+    synthetic: bool = False
+    left_out: list[tuple[str, str, str]] = field(default_factory=list)  # id, path and reason
+    _digests: dict[str, str] = field(default_factory=dict)
+
+    def digest(self, columns: Iterable[str]) -> str:
+        """Changes with these columns, with the audio and with whatever decides which rows are rejected."""
+        names = ["problem", *columns]
+        for name in set(names) - set(self._digests):
+            self._digests[name] = digest(self.rows[name].tolist())
+        code = code_version("accent.corpus.audio")
+        return digest([self.audio, code, [self._digests[name] for name in names]])
+
+    def whole_digest(self) -> str:
+        return digest([self.digest(self.rows.columns), self.left_out])
+
+    def audio_mb(self, shard: str) -> int:
+        """Memory for the shard's longest recording: a few float copies of two channels at 16 kHz."""
+        own = self.rows["shard"] == shard
+        return int((self.rows["start"] + self.rows["seconds"])[own].max() * 0.4)
+
+    def seconds(self, shard: str) -> float:
+        return float(self.rows["seconds"][self.rows["shard"] == shard].sum())
+
+
+@dataclass
+class Source:
+    """The rows of one corpus, or of a training corpus and its test corpus."""
+
+    rows: list[Row]
+    synthetic: bool
+    rates: set[int] = field(default_factory=set)
+
+
+def read_source(corpus: CorpusSettings) -> Source:
+    rows = load_rows(corpus)
+    select(rows, corpus)
+    if not kept(rows):
+        raise AccentError(f"Every row of {corpus.path} is left out. The first: {rows[0].left_out}.")
+    if not corpus.max_minutes_per_speaker:
+        _within_limit(rows)
+    source = Source(rows, synthetic=corpus.loader == "demo")
+    source.rates = set() if source.synthetic else probe(kept(rows))
+    if corpus.max_minutes_per_speaker:
+        cap(rows, corpus.max_minutes_per_speaker)
+        _within_limit(rows)
+    return source
+
+
+def _within_limit(rows: Sequence[Row]) -> None:
+    if (count := len(kept(rows))) > MAX_ROWS:
+        raise AccentError(
+            f"The corpus has {count:,} rows, and the limit is {MAX_ROWS:,}. Use `max_minutes_per_speaker`."
+        )
+
+
+def _number_folds(rows: Sequence[Row], count: int, seed: int) -> int:
+    """Give each row its fold, and return how many speakers an accent needs for that."""
+    if names := {row.fold_name for row in rows} - {""}:
+        if len(names) < 2:
+            raise AccentError(
+                f"Every speaker is in fold {min(names)}. Give two folds or more, or drop the column."
+            )
+        order = {name: at for at, name in enumerate(sorted(names, key=lambda name: (len(name), name)))}
+        for row in rows:
+            row.fold = order[row.fold_name]
+        return 0
+
+    def unit(row: Row) -> str:
+        return f"group {row.group}" if row.group else row.speaker_key
+
+    units: dict[str, list[tuple[str, str]]] = {}
+    for first, *_ in grouped(rows, "speaker").values():
+        units.setdefault(unit(first), []).append((first.accent, first.gender))
+    if len(units) < count and any(row.group for row in rows):
+        raise AccentError(f"The corpus has {len(units)} groups, too few for {count} folds. Lower `folds`.")
+    folds = deal(units, count, seed)
+    for row in rows:
+        row.fold = folds[unit(row)]
+        row.fold_name = str(row.fold)
+    return count
+
+
+def _add_test_corpus(source: Source, test: Source) -> None:
+    if source.synthetic != test.synthetic:
+        raise AccentError("test_corpus: the demo cannot be mixed with real speech.")
+    unify_labels(source.rows + test.rows)
+    for name in ("speaker", "group"):
+        training = {getattr(row, name) for row in kept(source.rows)} - {""}
+        stop(
+            [
+                f'{own[0].place}: test {name} "{label}" is in the training corpus too. Remove or rename one of them.'
+                for label, own in grouped(kept(test.rows), name).items()
+                if label in training
+            ]
+        )
+    prefix = "test/" if {row.id for row in source.rows} & {row.id for row in test.rows} else ""
+    for row in source.rows:
+        row.fold_name = "train"
+    for row in test.rows:
+        row.id, row.fold, row.fold_name = prefix + row.id, 0, "test"
+    source.rows += test.rows
+    source.rates |= test.rates
+
+
+def make_dataset(
+    source: Source, rate: int, parts: Mapping[str, set[str]], needs_text: bool = False
+) -> Dataset:
+    rows = sorted(kept(source.rows), key=lambda row: row.key)
+    speakers = list(grouped(rows, "speaker").values())
+    count = min(len(speakers), max(1, math.ceil(sum(row.seconds for row in rows) / SHARD_SECONDS)))
+    for at, own in enumerate(speakers):
+        for row in own:
+            row.shard = f"{at * count // len(speakers):03d}"
+    columns = {name: [getattr(row, name) for row in rows] for name in COLUMNS}
+    for role in ("test", "train", "adapt"):
+        columns[role] = [role not in parts or row.part in parts[role] for row in rows]
+    columns["problem"] = ["there is no transcript" if needs_text and not row.text else "" for row in rows]
+    table = Table(columns)
+    shards = sorted(set(columns["shard"]))
+    masks = {shard: table["shard"] == shard for shard in shards}
+    audio = {
+        shard: digest([rate, *(table[name][masks[shard]].tolist() for name in AUDIO)]) for shard in shards
+    }
+    left_out = sorted((row.id, row.path, row.left_out) for row in source.rows if row.left_out)
+    return Dataset(table, shards, audio, source.synthetic, left_out)
+
+
+def _accented(source: Source, settings: Settings, rate: int) -> Dataset:
+    parts = roles(source.rows, settings.parts)
+    rows = kept(source.rows)
+    stop(list(among_rows(rows, labelled=True)))
+    least = 0 if settings.test_corpus else _number_folds(rows, settings.folds, settings.seed)
+    dataset = make_dataset(source, rate, parts)
+    folds = sorted({row.fold for row in rows} - {-1})
+    stop(list(in_folds(dataset.rows, folds, sorted({row.accent for row in rows}), least)))
+    return dataset
+
+
+def choose_rate(sources: Iterable[Source]) -> int:
+    """The lowest rate in the experiment, so that bandwidth cannot give a label away."""
+    return 8000 if any(rate < 16000 for source in sources for rate in source.rates) else 16000
+
+
+def plan_datasets(settings: Settings) -> tuple[dict[str, Dataset], int]:
+    corpus = read_source(settings.corpus)
+    if settings.test_corpus:
+        _add_test_corpus(corpus, read_source(settings.test_corpus))
+    baseline = settings.asr.baseline if settings.asr else None
+    named = {"baseline": baseline.corpus, "native": baseline.test_corpus} if baseline else {}
+    others = {name: read_source(other) for name, other in named.items() if other}
+    rate = settings.rate or choose_rate([corpus, *others.values()])
+    datasets = {"corpus": _accented(corpus, settings, rate)}
+    for name, source in others.items():
+        stop(list(among_rows(kept(source.rows), labelled=False)))
+        datasets[name] = make_dataset(source, rate, {}, needs_text=True)
+    return datasets, rate
+
+
+def planning_settings(settings: Settings) -> dict[str, object]:
+    """The settings from which a job plans the same datasets again."""
+    names = ("corpus", "test_corpus", "folds", "rate", "chunk_seconds", "parts", "seed")
+    return settings.model_dump(mode="json", include=dict.fromkeys(names, True) | {"asr": {"baseline"}})

@@ -1,0 +1,95 @@
+# From the corpora's own files to 16-bit audio and checked utterance tables.
+
+from accent.corpus.planning import planning_settings
+
+LOADED = [name for name in plan.datasets if name != "cuts"]
+LISTED = {name: plan.datasets[name].whole_digest() for name in LOADED}
+LISTING_MB = (
+    300 + sum(len(plan.datasets[name].rows) + len(plan.datasets[name].left_out) for name in LOADED) // 200
+)
+CHECKED = ["results/rejected.tsv", *expand("work/data/{dataset}/utterances.json", dataset=plan.datasets)]
+
+
+rule list_rows:
+    """Write down the rows that the loaders give, with their keys, folds and shards."""
+    output:
+        rows=expand("work/data/{dataset}/rows.json", dataset=LOADED),
+        left_out="work/data/left_out.json",
+    log:
+        "logs/list_rows.log",
+    threads: 1
+    resources:
+        mem_mb=LISTING_MB,
+        runtime=10,
+    params:
+        **step("corpus.list_rows", config=planning_settings(settings), listed=LISTED),
+    shell:
+        RUN
+
+
+rule convert_audio:
+    """Decode a shard's recordings, once each, to dithered 16-bit mono at the experiment's rate."""
+    input:
+        rows=ancient("work/data/{dataset}/rows.json"),
+    output:
+        waves="work/data/{dataset}/{shard}/wav.ark",
+        found="work/data/{dataset}/{shard}/found.json",
+    log:
+        "logs/convert_audio/{dataset}-{shard}.log",
+    wildcard_constraints:
+        dataset="|".join(LOADED),
+    threads: 1
+    resources:
+        mem_mb=lambda wildcards: LISTING_MB + plan.datasets[wildcards.dataset].audio_mb(wildcards.shard),
+        runtime=lambda wildcards: 5 + int(plan.datasets[wildcards.dataset].seconds(wildcards.shard) / 1800),
+    params:
+        **step(
+            "audio.convert",
+            rate=plan.rate,
+            audio=lambda wildcards: plan.datasets[wildcards.dataset].audio[wildcards.shard],
+        ),
+    shell:
+        RUN
+
+
+rule check_rows:
+    """List every bad row of every corpus at once, and stop unless the config says to skip them."""
+    input:
+        rows=rules.list_rows.output.rows,
+        left_out=rules.list_rows.output.left_out,
+        found=[path for name in LOADED for path in sharded(name, "found.json")],
+    output:
+        rejected="results/rejected.tsv",
+    log:
+        "logs/check_rows.log",
+    threads: 1
+    resources:
+        mem_mb=LISTING_MB,
+        runtime=10,
+    params:
+        **step("corpus.check", rate=plan.rate),
+    shell:
+        RUN
+
+
+# A job apart from the check, whose failure would otherwise delete the table and so retrain everything.
+rule make_table:
+    """Write the utterance table of a dataset's good rows."""
+    input:
+        rows="work/data/{dataset}/rows.json",
+        found=lambda wildcards: sharded(wildcards.dataset, "found.json"),
+        checked=rules.check_rows.output.rejected,
+    output:
+        table="work/data/{dataset}/utterances.json",
+    log:
+        "logs/make_table/{dataset}.log",
+    wildcard_constraints:
+        dataset="|".join(LOADED),
+    threads: 1
+    resources:
+        mem_mb=LISTING_MB,
+        runtime=10,
+    params:
+        **step("corpus.make_table", rate=plan.rate),
+    shell:
+        RUN
