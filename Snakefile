@@ -12,3 +12,14 @@ if "corpus" not in config and not workflow.config_settings.configfiles:
 
 include: "rules/common.smk"
 include: "rules/corpus.smk"
+include: "rules/ivector.smk"
+include: "rules/backends.smk"
+include: "rules/fusion.smk"
+include: "rules/controls.smk"
+include: "rules/results.smk"
+
+
+RECOGNISED = []
+
+
+include: "rules/report.smk"
