@@ -26,7 +26,7 @@ rule describe_run:
             "about.describe",
             table=columns("corpus", "speaker_key", "accent", "gender", "seconds"),
             config=settings,
-            synthetic=settings.corpus.loader == "demo",
+            synthetic=plan.datasets["corpus"].synthetic,
             rate=plan.rate,
         ),
     shell:

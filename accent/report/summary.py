@@ -3,10 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from rich import box
 from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 from accent.report.findings import Findings
 from accent.report.tables import accuracy, wer
@@ -21,14 +18,8 @@ def show(results: Path, current: Iterable[Path] | None = None) -> None:
     sections = [(accuracy(run), run.identification() + run.breakdowns()), (wer(run), run.recognition())]
     for sheet, sentences in sections:
         if sheet.rows:
-            table = Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-            for at, (name, numeric) in enumerate(zip(sheet.header, sheet.numeric, strict=True)):
-                width = max(len(text) for text in [*name.split(), *(row[at] for row in sheet.rows)])
-                table.add_column(name, justify="right" if numeric else "left", width=width)
-            for row in sheet.rows:
-                table.add_row(*map(Text, row))
             console.print(f"\n{sheet.caption}", style="bold")
-            console.print(table, width=max(console.width, 120))
+            console.print(sheet.text())
             console.print("\n".join(sentences))
     console.print()
     for sentence in run.notes():

@@ -1,4 +1,4 @@
-"""The tables that people read, as text cells, and their LaTeX form."""
+"""The tables that people read, as text cells, with their terminal and LaTeX forms."""
 
 import re
 from collections import Counter
@@ -41,6 +41,14 @@ class Sheet:
     def numeric(self) -> list[bool]:
         """Which columns are set flush right."""
         return [all(NUMERIC.fullmatch(row[at]) for row in self.rows) for at in range(len(self.header))]
+
+    def text(self) -> str:
+        lines = [self.header, *self.rows]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        layout = "  ".join(
+            f"{{:{'<>'[right]}{width}}}" for right, width in zip(self.numeric, widths, strict=True)
+        )
+        return "".join(f"  {layout.format(*line).rstrip()}\n" for line in lines)
 
     def latex(self, note: str = "") -> str:
         def line(cells: list[str]) -> str:
