@@ -67,7 +67,7 @@ def _reached(total: np.ndarray) -> Counts:
 
 
 def even_weights(counts: Mapping[str, Counts], speakers: Iterable[str]) -> dict[str, float]:
-    """Weights with which no speaker counts for more than the median one. Those with no counts are left out."""
+    """Weights with which no speaker outweighs the median one. Those with no counts are left out."""
     frames = {speaker: counts[speaker].frames for speaker in sorted(set(speakers)) if speaker in counts}
     typical = float(np.median(list(frames.values()))) if frames else 0.0
     return {speaker: min(1.0, typical / own) for speaker, own in frames.items()}

@@ -7,6 +7,7 @@ from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
 from accent.asr.text import normalise
+from accent.corpus.sheets import read_text
 from accent.errors import AccentError
 
 Phones = tuple[str, ...]
@@ -29,10 +30,7 @@ def read_dictionaries(paths: Iterable[Path]) -> Dictionary:
     exact: Dictionary = defaultdict(list)
     loose: Dictionary = defaultdict(list)  # "a." says how "a" sounds only if no entry is spelled "a"
     for path in paths:
-        try:
-            lines = unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig")).splitlines()
-        except (OSError, UnicodeDecodeError) as error:
-            raise AccentError(f"The dictionary {path} cannot be read as UTF-8 text: {error}") from None
+        lines = unicodedata.normalize("NFC", read_text(path)).splitlines()
         entries = [(number, COMMENT.sub("", line).strip()) for number, line in enumerate(lines, 1)]
         if not (entries := [(number, line) for number, line in entries if line.strip(",;")]):
             raise AccentError(f"The dictionary {path} has no entries.")

@@ -78,7 +78,7 @@ def estimate_bigram(sentences: Iterable[Sequence[str]]) -> LanguageModel:
 
 
 def mix(first: LanguageModel, second: LanguageModel, weight: float) -> LanguageModel:
-    """`weight` of the second model and the rest of the first, exactly so for every n-gram that either lists."""
+    """`weight` of the second model and the rest of the first, exactly so for each listed n-gram."""
     if not first.explicit or not second.explicit:
         return first if first.explicit else second
     mixed = {
@@ -101,7 +101,7 @@ def read_arpa(path: Path) -> LanguageModel:
     ended = False
     try:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-            for number, line in enumerate(file, 1):
+            for number, line in enumerate(file, 1):  # noqa: B007 (an error names the line)
                 fields = line.split()
                 if fields and fields[0].startswith("\\"):
                     order = int(fields[0][1:-7]) if fields[0].endswith("-grams:") else 0

@@ -10,6 +10,7 @@ import numpy as np
 from accent.asr.baseline import POSITIONS, Baseline, PhoneSet, complete
 from accent.asr.features import FrontEnd
 from accent.asr.lexicon import Dictionary, spoken, unstressed
+from accent.corpus.sheets import read_text
 from accent.errors import AccentError
 from accent.kaldi.acoustic import AcousticModel
 from accent.kaldi.archives import read_matrices
@@ -69,7 +70,7 @@ def _options(*places: Path) -> list[str] | None:
     """The options in the first of these files that exists."""
     for path in places:
         if path.is_file():
-            options = re.sub("#.*", "", path.read_text(encoding="utf-8-sig", errors="replace")).split()
+            options = re.sub("#.*", "", read_text(path)).split()
             if odd := [option for option in options if not OPTION.fullmatch(option)]:
                 raise AccentError(f'{path} has "{odd[0]}", where options such as --name=value belong.')
             return options
@@ -100,7 +101,7 @@ def _front_end(source: Path) -> FrontEnd:
 
 
 def _phones(source: Path, model: AcousticModel) -> PhoneSet:
-    lines = [line.split() for line in (source / "phones.txt").read_text(encoding="utf-8-sig").splitlines()]
+    lines = [line.split() for line in read_text(source / "phones.txt").splitlines()]
     listed = {fields[1]: fields[0] for fields in lines if len(fields) == 2}
     ids = range(model.transitions.phone.max() + 1)
     if unnamed := [number for number in ids[1:] if str(number) not in listed]:
@@ -126,7 +127,7 @@ def _check_width(source: Path, front_end: FrontEnd, model: AcousticModel) -> Non
     if width != str(wanted):
         raise AccentError(
             f"The model in {source} takes {wanted} features, and its options give {width}. Put the mfcc.conf "
-            f"that it was trained with beside final.mdl; pitch, PLP and filterbank features are not made. {WANTED}"
+            f"that it was trained with beside final.mdl. {WANTED}"
         )
 
 
@@ -136,6 +137,6 @@ def _check_spelling(source: Path, phones: PhoneSet, dictionary: Dictionary) -> N
     foreign = [phone for phone, _ in used.most_common() if known.isdisjoint({phone, unstressed(phone)})]
     if sum(used[phone] for phone in foreign) > used.total() / 4:
         raise AccentError(
-            f"The model in {source} lacks phones that the pronunciations use, such as {', '.join(foreign[:5])}. "
+            f"The model in {source} lacks the pronunciations' phones, such as {', '.join(foreign[:5])}. "
             "Set asr.lexicon.path to the dictionary that it was trained with."
         )

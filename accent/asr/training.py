@@ -45,8 +45,8 @@ def phone_set(dictionary: Dictionary, words: set[str]) -> PhoneSet:
     """Silence, a phone for words with no pronunciation if there are any, and those of the others."""
     if len(dictionary) < len(words) / 10:
         raise AccentError(
-            f"The dictionary has only {len(dictionary)} of the baseline corpus's {len(words)} words. Name a fuller "
-            "one in asr.lexicon.path, or none to have espeak-ng pronounce them."
+            f"The dictionary has only {len(dictionary)} of the baseline corpus's {len(words)} words. "
+            "Name a fuller one in asr.lexicon.path, or none to have espeak-ng pronounce them."
         )
     silences = ["<sil>", "<noise>"] if len(dictionary) < len(words) else ["<sil>"]
     speech = {
@@ -140,7 +140,7 @@ class Stage:
         run(["gmm-sum-accs", "-", *sums], update)
 
     def train(self, start: Callable[[Path], None], schedule: Schedule, first: int, last: int) -> Path:
-        """Grow the model that `start` leaves, with its tree and alignments, from `first` to `last` Gaussians."""
+        """`start` leaves a model, tree and alignments. Grow that from `first` to `last` Gaussians."""
 
         def begin(new: Path) -> None:
             start(new)
@@ -224,7 +224,7 @@ def train(
     size: tuple[int | None, int | None],
     threads: int,
 ) -> Path:
-    """Returns a folder with `model`, `tree`, `occs` and `ali.*`. Called again, it goes on where it stopped."""
+    """Returns a folder with `model`, `tree`, `occs` and `ali.*`. A second call resumes the first."""
     places = locate(archives)
     shortest = sorted(transcripts, key=lambda key: (places[key][1], key))
     totals = np.cumsum([0, *(places[key][1] for key in shortest)])
@@ -232,8 +232,8 @@ def train(
     states, gaussians = model_size(frames, *size)
     if frames < LEAST_FRAMES:
         raise AccentError(
-            f"The baseline corpus has {frames // 100} s of transcribed speech, and a recogniser needs at least "
-            f"{LEAST_FRAMES // 100} s. Give asr.baseline.corpus more rows with a text."
+            f"The baseline corpus has {frames // 100} s of transcribed speech, and a recogniser needs "
+            f"at least {LEAST_FRAMES // 100} s. Give asr.baseline.corpus more rows with a text."
         )
     log.info("Training up to %d tied states and %d Gaussians on %d frames", states, gaussians, frames)
     write_lexicon(scratch / "L.fst", lexicon, phones.pause)

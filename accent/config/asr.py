@@ -26,7 +26,7 @@ class BaselineSettings(Section):
     test_corpus: CorpusSettings | None = None
     """Native test speech that gives the baseline's own word error."""
     states: PositiveInt | None = None
-    """Tied triphone states, at most. Default: sized to the corpus, 2,000 for five hours. The paper has 5,500."""
+    """Tied states, at most. Default: sized to the corpus, 2,000 for five hours. The paper has 5,500."""
     gaussians_per_state: PositiveInt | None = None
     """Their average number of Gaussians. Default: sized to the corpus, 5 for five hours. The paper has 8."""
 
@@ -43,11 +43,11 @@ class BaselineSettings(Section):
 
 class LexiconSettings(Section):
     path: ConfigFile | None = None
-    """A dictionary in the format of CMUdict, BEEP, Kaldi, MFA or Britfone. Default: espeak-ng's pronunciations."""
+    """A dictionary in the format of CMUdict, BEEP, Kaldi, MFA or Britfone. Default: espeak-ng."""
     extra: ConfigFile | None = None
     """A second dictionary, in the same phones, with further words and variants."""
     voice: str = "en-us"
-    """The espeak-ng voice that pronounces words when there is no dictionary. Match it to the baseline's speakers."""
+    """The espeak-ng voice that pronounces words when there is no dictionary, best the baseline's accent."""
 
 
 class LmSettings(Section):
@@ -56,12 +56,12 @@ class LmSettings(Section):
     corpus_weight: float = Field(0.175, ge=0, le=1)
     """The share of the accent corpus's bigram in the mixture."""
     corpus_text: Literal["training", "all"] = "training"
-    """That bigram's text: the fold's `adapt` rows, or every row, when the prompts are known as in the paper."""
+    """That bigram's text: the fold's `adapt` rows, or all rows where, as in the paper, prompts are known."""
 
 
 class AdaptationSettings(Section):
     speakers: Literal["training", "others"] = "training"
-    """Who adapts a test speaker's accent models: the fold's training speakers, or as in the paper all others."""
+    """Who adapts a test speaker's models: the fold's training speakers, or as in the paper all others."""
     min_frames: PositiveFloat = 1000
     """The regression-class threshold. A class with fewer frames takes its parent's transform."""
 

@@ -99,7 +99,7 @@ class Conditions:
         return self.supervised(condition, subject, choice, accent)
 
     def speaker_adapted(self, session: Session, wanted: Sequence[tuple[Trial, list[str]]]) -> list[Trial]:
-        """Each trial's model after unsupervised MLLR, from its own first pass over the utterances beside it."""
+        """Each trial after unsupervised MLLR, from its model's first pass over the utterances beside it."""
         session.decode((trial.recipe, keys) for trial, keys in wanted)
         return [
             self._speaker_adapted(trial, keys, session.heard(trial.recipe, keys)) for trial, keys in wanted

@@ -1,4 +1,4 @@
-"""What decoding hands to scoring: each speaker's hypotheses in each condition, and how the model came about."""
+"""What decoding hands to scoring: a speaker's hypotheses in a condition, and how the model came about."""
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass

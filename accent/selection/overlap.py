@@ -1,5 +1,6 @@
 """How much of the test text the language model and the adaptation data have seen."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
@@ -12,7 +13,7 @@ KINDS = ("words", "bigrams", "utterances")
 
 
 def items(words: Sequence[str]) -> list[Item]:
-    pairs = zip(words, words[1:], strict=False)
+    pairs = itertools.pairwise(words)
     return [
         *(("words", (word,)) for word in words),
         *(("bigrams", pair) for pair in pairs),

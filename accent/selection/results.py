@@ -58,7 +58,7 @@ class Scored:
 def score(
     outcomes: Sequence[Outcome], table: Table, references: Mapping[str, list[str]]
 ) -> dict[str, Scored]:
-    """Each condition by name, in the paper's order. S0 on a set of parts is named for the set's mean length."""
+    """Each condition by name, in the paper's order. S0 on a set of parts is named for its mean length."""
     grouped = defaultdict(list)
     for outcome in outcomes:
         kind, _, part_set = outcome.condition.partition("-")

@@ -33,7 +33,7 @@ def build(
     lexicon = recogniser.pronounce(lm.words)
     if not lexicon:
         raise AccentError(
-            "The language model has no word with a pronunciation. Give asr.lm.arpa or the corpus's transcripts, "
+            "The language model has no word with a pronunciation. Give asr.lm.arpa or transcripts, "
             "in the language of asr.lexicon."
         )
     if missing := set(lm.words) - lexicon.keys():
