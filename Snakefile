@@ -13,13 +13,11 @@ if "corpus" not in config and not workflow.config_settings.configfiles:
 include: "rules/common.smk"
 include: "rules/corpus.smk"
 include: "rules/ivector.smk"
+include: "rules/baseline.smk"
+include: "rules/adaptation.smk"
 include: "rules/backends.smk"
 include: "rules/fusion.smk"
 include: "rules/controls.smk"
 include: "rules/results.smk"
-
-
-RECOGNISED = []
-
-
+include: "rules/recognition.smk"
 include: "rules/report.smk"
