@@ -21,3 +21,27 @@ include: "rules/controls.smk"
 include: "rules/results.smk"
 include: "rules/recognition.smk"
 include: "rules/report.smk"
+
+
+rule check:
+    """Read every corpus and list its bad rows."""
+    input:
+        CHECKED,
+
+
+rule ivectors:
+    """Everything up to the i-vector archives."""
+    input:
+        IVECTORS,
+
+
+rule identify:
+    """How well the accents can be told apart."""
+    input:
+        IDENTIFIED,
+
+
+rule recognise:
+    """Word error under every condition."""
+    input:
+        RECOGNISED,
