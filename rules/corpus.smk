@@ -3,11 +3,16 @@
 from accent.corpus.planning import planning_settings
 
 LOADED = [name for name in plan.datasets if name != "cuts"]
+SYNTHETIC = [name for name in LOADED if plan.datasets[name].synthetic]
 LISTED = {name: plan.datasets[name].whole_digest() for name in LOADED}
 LISTING_MB = (
     300 + sum(len(plan.datasets[name].rows) + len(plan.datasets[name].left_out) for name in LOADED) // 200
 )
 CHECKED = ["results/rejected.tsv", *expand("work/data/{dataset}/utterances.json", dataset=plan.datasets)]
+
+
+def shard_audio(wildcards):
+    return plan.datasets[wildcards.dataset].audio[wildcards.shard]
 
 
 rule list_rows:
@@ -37,19 +42,24 @@ rule convert_audio:
     log:
         "logs/convert_audio/{dataset}-{shard}.log",
     wildcard_constraints:
-        dataset="|".join(LOADED),
+        dataset="|".join(name for name in LOADED if name not in SYNTHETIC) or "none",
     threads: 1
     resources:
         mem_mb=lambda wildcards: LISTING_MB + plan.datasets[wildcards.dataset].audio_mb(wildcards.shard),
         runtime=lambda wildcards: 5 + int(plan.datasets[wildcards.dataset].seconds(wildcards.shard) / 1800),
     params:
-        **step(
-            "audio.convert",
-            rate=plan.rate,
-            audio=lambda wildcards: plan.datasets[wildcards.dataset].audio[wildcards.shard],
-        ),
+        **step("audio.convert", rate=plan.rate, audio=shard_audio),
     shell:
         RUN
+
+
+use rule convert_audio as synthesise_demo with:
+    log:
+        "logs/synthesise_demo/{dataset}-{shard}.log",
+    wildcard_constraints:
+        dataset="|".join(SYNTHETIC) or "none",
+    params:
+        **step("demo.synthesise", rate=plan.rate, audio=shard_audio),
 
 
 rule check_rows:
@@ -91,5 +101,49 @@ rule make_table:
         runtime=10,
     params:
         **step("corpus.make_table", rate=plan.rate),
+    shell:
+        RUN
+
+
+rule cut_audio:
+    """Cut a shard's long rows at pauses, and join each speaker's short ones."""
+    input:
+        table=table("corpus"),
+        source="work/data/corpus/{shard}/wav.ark",
+    output:
+        waves="work/data/cuts/{shard}/wav.ark",
+        found="work/data/cuts/{shard}/found.json",
+    log:
+        "logs/cut_audio/{shard}.log",
+    threads: 1
+    resources:
+        mem_mb=lambda wildcards: LISTING_MB + int(plan.datasets["corpus"].seconds(wildcards.shard) / 4),
+        runtime=10,
+    params:
+        **step(
+            "cuts.cut",
+            table=columns("corpus", "speaker_key", "shard", "id", "part", "seconds"),
+            chunk=settings.chunk_seconds,
+            rate=plan.rate,
+        ),
+    shell:
+        RUN
+
+
+rule make_cuts_table:
+    """Write the utterance table of the pieces."""
+    input:
+        corpus="work/data/corpus/utterances.json",
+        found=expand(rules.cut_audio.output.found, shard=plan.datasets["corpus"].shards),
+    output:
+        table="work/data/cuts/utterances.json",
+    log:
+        "logs/make_table/cuts.log",
+    threads: 1
+    resources:
+        mem_mb=LISTING_MB,
+        runtime=10,
+    params:
+        **step("cuts.make_table"),
     shell:
         RUN

@@ -2,7 +2,7 @@
 
 import difflib
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     BeforeValidator,
@@ -51,11 +51,11 @@ class CorpusSettings(Section):
     channel: PositiveInt | None = None
     """The channel to take, from 1, of rows that name none. Default: the mean of those that carry sound."""
     speakers: int | None = Field(None, ge=1, le=500)
-    """`demo`: speakers an accent."""
+    """`demo`: speakers an accent. Default: 12."""
     sentences: int | None = Field(None, ge=1, le=100)
-    """`demo`: sentences in each of a speaker's parts."""
-    native: bool = False
-    """`demo`: make the native set, of other speakers and sentences, that trains the baseline recogniser."""
+    """`demo`: sentences in each of a speaker's three parts, A, B and C. Default: 3."""
+    native: bool | Literal["test"] = False
+    """`demo`: make other speakers and sentences, to train the baseline (`true`) or test it (`test`)."""
 
     rename: dict[str, str] = {}
     """New names of accents, by old name. Accents that get the same name are merged."""

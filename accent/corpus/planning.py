@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from accent.config import Settings
 from accent.config.corpus import CorpusSettings
 from accent.corpus.contradictions import MAX_ROWS, among_rows, in_folds
+from accent.corpus.cuts import cut_table, layout
 from accent.corpus.folds import deal
 from accent.corpus.loading import load_rows
 from accent.corpus.probing import probe
@@ -30,10 +31,13 @@ class Dataset:
     audio: dict[str, str]  # for each shard, a digest of all that decides its samples
     synthetic: bool = False
     left_out: list[tuple[str, str, str]] = field(default_factory=list)  # id, path and reason
+    origin: "Dataset | None" = None  # the dataset from which these rows are cut
     _digests: dict[str, str] = field(default_factory=dict)
 
     def digest(self, columns: Iterable[str]) -> str:
         """Changes with these columns, with the audio and with whatever decides which rows are rejected."""
+        if self.origin:
+            return digest([self.audio, self.origin.digest(columns)])
         names = ["problem", *columns]
         for name in set(names) - set(self._digests):
             self._digests[name] = digest(self.rows[name].tolist())
@@ -166,6 +170,21 @@ def _accented(source: Source, settings: Settings, rate: int) -> Dataset:
     return dataset
 
 
+def _cuts(corpus: Dataset, chunk: float | None) -> Dataset | None:
+    """The pieces that the estimated lengths give, if any row is cut or joined. The job's may differ a little."""
+    groups = layout(corpus.rows, chunk)
+    if all(len(group.rows) == group.pieces == 1 for group in groups):
+        return None
+    shape = [chunk, corpus.digest(["part"]), code_version("accent.corpus.cuts")]
+    return Dataset(
+        cut_table(corpus.rows, groups),
+        corpus.shards,
+        dict.fromkeys(corpus.shards, digest(shape)),
+        corpus.synthetic,
+        origin=corpus,
+    )
+
+
 def choose_rate(sources: Iterable[Source]) -> int:
     """The lowest rate in the experiment, so that bandwidth cannot give a label away."""
     return 8000 if any(rate < 16000 for source in sources for rate in source.rates) else 16000
@@ -180,6 +199,8 @@ def plan_datasets(settings: Settings) -> tuple[dict[str, Dataset], int]:
     others = {name: read_source(other) for name, other in named.items() if other}
     rate = settings.rate or choose_rate([corpus, *others.values()])
     datasets = {"corpus": _accented(corpus, settings, rate)}
+    if cuts := _cuts(datasets["corpus"], settings.chunk_seconds):
+        datasets["cuts"] = cuts
     for name, source in others.items():
         stop(list(among_rows(kept(source.rows), labelled=False)))
         datasets[name] = make_dataset(source, rate, {}, needs_text=True)

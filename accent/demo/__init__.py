@@ -1,0 +1,1 @@
+"""The demo corpus: synthetic speakers, made on the spot by espeak-ng."""
