@@ -21,6 +21,18 @@ include: "rules/controls.smk"
 include: "rules/results.smk"
 include: "rules/recognition.smk"
 include: "rules/report.smk"
+include: "rules/model.smk"
+
+
+rule all:
+    default_target: True
+    """All that the config allows."""
+    input:
+        CHECKED,
+        IDENTIFIED,
+        RECOGNISED,
+        REPORTED,
+        rules.save_model.output,
 
 
 rule check:
@@ -45,3 +57,19 @@ rule recognise:
     """Word error under every condition."""
     input:
         RECOGNISED,
+        DESCRIBED,
+
+
+rule model:
+    """The saved model, trained on all speakers."""
+    input:
+        rules.save_model.output,
+        DESCRIBED,
+
+
+onstart:
+    announce(advice(workflow.dag.needrun_jobs()))
+
+
+onsuccess:
+    conclude(path for job in workflow.dag.jobs for path in job.output)

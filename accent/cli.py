@@ -2,21 +2,60 @@
 
 import argparse
 import os
+import signal
 import sys
 from pathlib import Path
 
 from accent import __version__
 from accent.errors import AccentError
-from accent.paths import WORKFLOW
+from accent.paths import PACKAGE, WORKFLOW
+
+
+def init(options: argparse.Namespace) -> None:
+    template = WORKFLOW / "config.yaml" if options.demo else PACKAGE / "config/template.yaml"
+    try:
+        with options.config.open("xb") as file:
+            file.write(template.read_bytes())
+    except FileExistsError:
+        raise AccentError(f"{options.config} exists already. Name another file.") from None
+    print(
+        f"Wrote {options.config}. {'Run it' if options.demo else 'Name your corpus in it, then run it'} with: accent run {options.config}"
+    )
 
 
 def run(options: argparse.Namespace) -> None:
-    if not options.config.is_file():
-        raise AccentError(f"There is no config file {options.config}. Write one with: accent init")
+    from accent.config_file import read_config
+
+    read_config(options.config)  # Snakemake would not say where a syntax error is
+    profile = WORKFLOW / "profiles" / ("slurm" if options.slurm else "default")
     command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
     command += ["--configfile", str(options.config.resolve()), "--directory", str(options.directory)]
-    command += ["--workflow-profile", str(WORKFLOW / "profiles/default"), "--cores", options.cores]
+    command += ["--workflow-profile", str(profile)]
+    if options.cores or not options.slurm:
+        command += ["--cores", options.cores or "all"]
     os.execv(sys.executable, command + options.snakemake)
+
+
+def answer(options: argparse.Namespace) -> None:
+    from accent.kaldi.process import ONE_THREAD
+
+    os.environ.update(ONE_THREAD)
+    from accent.model import Model
+    from accent.model.printing import print_answers
+    from accent.model.recordings import find, read_transcripts
+
+    paths = find(options.audio)
+    texts = read_transcripts(options.transcripts, paths) if options.transcripts else {}
+    model = Model(options.model, options.cores)
+    if model.contents.synthetic:
+        print(
+            "This model was trained on synthetic speech, and says nothing of real speakers.", file=sys.stderr
+        )
+    answers = model.answers(
+        paths, dict.fromkeys(paths, options.text) if options.text else texts, options.transcribe
+    )
+    if print_answers(answers, model.accents, options.transcribe, options.json):
+        sys.exit(1)
 
 
 def parser() -> argparse.ArgumentParser:
@@ -26,11 +65,40 @@ def parser() -> argparse.ArgumentParser:
     top.add_argument("--version", action="version", version=__version__)
     commands = top.add_subparsers(required=True, metavar="COMMAND")
 
-    command = commands.add_parser("run", help="run an experiment", allow_abbrev=False)
+    command = commands.add_parser("init", help="write a commented config")
+    command.add_argument("config", type=Path, nargs="?", default=Path("config.yaml"), metavar="CONFIG")
+    command.add_argument("--demo", action="store_true", help="the demo's config, which runs as it is")
+    command.set_defaults(command=init)
+
+    command = commands.add_parser(
+        "run",
+        help="run an experiment",
+        usage="%(prog)s CONFIG [options] [TARGET] [more Snakemake arguments]",
+        epilog="Targets: check, ivectors, identify, recognise, model, and all (the default).",
+        allow_abbrev=False,
+    )
     command.add_argument("config", type=Path, metavar="CONFIG")
-    command.add_argument("--directory", "-d", type=Path, default=Path(), help="where the results go")
-    command.add_argument("--cores", "-c", default="all")
+    command.add_argument(
+        "--directory", "-d", type=Path, default=Path(), help="where work, logs and results go"
+    )
+    command.add_argument("--cores", "-c", metavar="N", help="default: all")
+    command.add_argument("--slurm", action="store_true", help="submit the jobs to SLURM")
     command.set_defaults(command=run)
+
+    for name, purpose in (
+        ("predict", "print recordings' accents"),
+        ("transcribe", "print recordings' words"),
+    ):
+        command = commands.add_parser(name, help=purpose)
+        command.add_argument("model", type=Path, metavar="MODEL", help="a run's results/model")
+        command.add_argument("audio", type=Path, nargs="+", metavar="AUDIO", help="files or folders")
+        command.add_argument("--json", action="store_true", help="JSON in place of TSV")
+        command.add_argument("--cores", "-c", type=int, metavar="N", help="default: all")
+        command.set_defaults(command=answer, transcribe=name == "transcribe", text=None, transcripts=None)
+        if name == "predict":
+            given = command.add_mutually_exclusive_group()
+            given.add_argument("--text", help="what every recording says")
+            given.add_argument("--transcripts", type=Path, metavar="TABLE", help="columns path and text")
     return top
 
 
@@ -42,5 +110,9 @@ def main() -> None:
     options.snakemake = rest
     try:
         options.command(options)
-    except AccentError as error:
+    except BrokenPipeError:  # as after `| head`
+        os._exit(128 + signal.SIGPIPE)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except (AccentError, OSError) as error:
         sys.exit(str(error))

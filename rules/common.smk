@@ -1,12 +1,12 @@
 # The plan, and the few names that every rule file uses.
 
 import sys
-from pathlib import Path
 
 from accent.config import validate
+from accent.config_file import corpus_config
+from accent.console import announce, conclude, plain_failures
 from accent.errors import AccentError
 from accent.lock import clear_dead_lock
-from accent.paths import WORKFLOW
 from accent.plan import plan as make_plan
 from accent.rules import PYTHON, step_params
 
@@ -19,11 +19,12 @@ def refusing(function, *arguments):
         sys.exit(str(error))
 
 
-config_file = Path([WORKFLOW / "config.yaml", *workflow.config_settings.configfiles][-1])
+config_file = refusing(corpus_config, workflow.config_settings.configfiles or workflow.configfiles)
 settings = refusing(validate, config, config_file)
 plan = refusing(make_plan, settings)
 if workflow.is_main_process:
     clear_dead_lock()
+    logger.addFilter(plain_failures)
 
 RUN = "{PYTHON} -m accent.steps {params.step} {params.settings} {params.job} {log:q}"
 

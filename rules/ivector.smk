@@ -3,7 +3,11 @@
 from accent.ivector.grid import SMALLEST_SAVED, choose_grid
 from accent.parallel import blocks
 
-grid = refusing(choose_grid, settings.ivector, plan.datasets[plan.identified].rows, plan.folds) if "ivector" in plan.systems else None
+grid = (
+    refusing(choose_grid, settings.ivector, plan.datasets[plan.identified].rows, plan.folds)
+    if "ivector" in plan.systems
+    else None
+)
 GRID = grid.points if grid else []
 IVECTORS = [f"work/ivector/{fold}/{size}/{dim}/ivectors.ark" for fold in plan.folds for size, dim in GRID]
 FEATS = sharded(plan.identified, "sdc.ark")
@@ -16,6 +20,13 @@ wildcard_constraints:
     size=r"\d+",
     dim=r"\d+",
     batch=r"\d+",
+
+
+def advice(jobs):
+    points = [
+        (int(job.wildcards.size), int(job.wildcards.dim)) for job in jobs if job.name == "train_extractor"
+    ]
+    return grid.advice(points) if points else ""
 
 
 def batches(pattern):
@@ -47,7 +58,9 @@ rule grow_codebook:
         table=table(plan.identified),
         feats=FEATS,
         lengths=LENGTHS,
-        half=lambda w: f"work/ivector/{w.fold}/{int(w.size) // 2}/codebook.npy" if int(w.size) > SMALLEST_SAVED else [],
+        half=lambda w: (
+            f"work/ivector/{w.fold}/{int(w.size) // 2}/codebook.npy" if int(w.size) > SMALLEST_SAVED else []
+        ),
     output:
         codes="work/ivector/{fold}/{size}/codebook.npy",
     log:

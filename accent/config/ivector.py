@@ -21,7 +21,7 @@ class IvectorSettings(Section):
     ubm_sizes: UbmSizes | None = None
     """Gaussians in each UBM, as powers of two. Default: the two largest that fit the corpus, up to 512."""
     dims: Dimensions | None = None
-    """I-vector dimensions. Default: 100 and 200, or fewer for a small corpus."""
+    """I-vector dimensions. Default: 100 and 300, or fewer for a small corpus."""
     engine: Literal["kaldi", "batched"] = "kaldi"
     """What trains the UBMs and extractors: Kaldi's binaries, or batched linear algebra, which is faster."""
     ubm_passes: PositiveInt = 5

@@ -41,8 +41,8 @@ class Grid:
         utterance = 2.5e-10 * size * dim * (dim / 2 + 2 * WIDTH) + 1e-10 * dim**3
         return (self.passes + 1) * (self.utterances * utterance + 4e-10 * size * dim**3) / 60
 
-    def advice(self, folds: int) -> str:
-        minutes = folds * sum(self.kaldi_minutes(*point) for point in self.points)
+    def advice(self, pending: list[tuple[int, int]]) -> str:
+        minutes = sum(self.kaldi_minutes(*point) for point in pending)
         if self.engine != "kaldi" or minutes < LONG_RUN_MINUTES:
             return ""
         return (
@@ -66,8 +66,10 @@ def choose_grid(settings: IvectorSettings, rows: Table, folds: list[str]) -> Gri
             f"Ask for at most {2 ** max((frames // LEAST_FRAMES).bit_length() - 1, 1)}, or add speech."
         )
     supervector = sizes[0] * WIDTH
-    largest = max(min(200, count // 10 * 10, supervector), 4)
-    dims = sorted(set(settings.dims or [largest // 2, largest]))
+    # Just under the number of training utterances is the worst place for a dimension: their i-vectors are
+    # then nearly equidistant, and inner scores say little. So the defaults lie either side of it.
+    default = [min(100, count // 20 * 10 or 5, supervector // 2), min(300, count // 8 * 10 + 10, supervector)]
+    dims = sorted(set(settings.dims or default))
     if dims[-1] > supervector:
         raise AccentError(
             f"ivector.dims: {dims[-1]} is more than the {supervector} numbers that it would summarise "

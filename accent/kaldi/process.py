@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import IO
 
-from accent.errors import AccentError
+from accent.errors import KILLED, AccentError
 from accent.kaldi.install import binary
 
 log = logging.getLogger(__name__)
@@ -98,10 +98,7 @@ def _write(stdin: IO[bytes], feed: Feed) -> None:
 
 def _failure(program: str, status: int, messages: str) -> str:
     if status == -signal.SIGKILL:
-        return (
-            f"{program} was killed, most likely for lack of memory. Run fewer jobs at once "
-            "(--resources mem_mb=...) or ask for smaller models, then repeat the command."
-        )
+        return f"{program} {KILLED}"
     errors = [line for line in messages.splitlines() if line.startswith(("ERROR", "FATAL", "ASSERTION"))]
     return f"{program} failed with status {status}:\n" + "\n".join((errors or messages.splitlines())[-5:])
 

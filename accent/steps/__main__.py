@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from accent.errors import AccentError
+from accent.errors import EXPLAINED, AccentError
 from accent.files import digest, identity
 from accent.kaldi.process import ONE_THREAD
 from accent.lock import show_alive
@@ -86,7 +86,7 @@ def main(name: str, encoded_settings: str, encoded_job: str, log_path: str) -> i
         message = f"{name} ran out of memory. {error}" if isinstance(error, MemoryError) else str(error)
         log.error("%s", message)
         print(f"\n{message}\n", file=sys.stderr)
-        return 1
+        return EXPLAINED
     except Exception:
         log.exception("The step failed")
         raise

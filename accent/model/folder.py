@@ -1,0 +1,74 @@
+"""The saved model's folder: a subfolder a part, and `model.json`, which vouches for every file."""
+
+import hashlib
+import shutil
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from accent import __version__
+from accent.errors import AccentError
+from accent.files import digest, read_json, write_json
+from accent.parallel import ordered_map
+
+FORMAT = 1
+INDEX = "model.json"
+
+
+@dataclass(frozen=True)
+class Contents:
+    rate: int
+    parts: list[str]
+    synthetic: bool
+    chunk_seconds: float | None
+    least_seconds: float  # of speech, below which there is no answer
+
+
+def _checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def write(folder: Path, parts: Mapping[str, Path], contents: Contents) -> None:
+    for name, source in parts.items():
+        shutil.copytree(source, folder / name, ignore=shutil.ignore_patterns(".snakemake*"))
+    files = sorted(path for path in folder.rglob("*") if path.is_file())
+    index = {
+        "format": FORMAT,
+        "written_by": __version__,
+        "contents": asdict(contents),
+        "sha256": {path.relative_to(folder).as_posix(): _checksum(path) for path in files},
+    }
+    write_json(folder / INDEX, {**index, "seal": digest(index)})
+
+
+def verify(folder: Path, threads: int = 1) -> Contents:
+    """Refuse a folder that is no model, a newer one, or one with any file changed."""
+    if not (folder / INDEX).is_file():
+        raise AccentError(f"{folder} is not a saved model: it has no {INDEX}. The target `model` writes one.")
+
+    def damaged(what: str) -> AccentError:
+        return AccentError(
+            f"The model {folder} is damaged: {what}. Copy it again, or rerun the target `model`."
+        )
+
+    try:
+        index = read_json(folder / INDEX)
+        newer = index["format"] > FORMAT
+    except (ValueError, KeyError, TypeError):
+        raise damaged(f"{INDEX} cannot be read") from None
+    if newer:
+        raise AccentError(
+            f"The model {folder} has format {index['format']}, which is newer than the format {FORMAT} that "
+            f"accent {__version__} reads. Upgrade accent."
+        )
+    if index.pop("seal", None) != digest(index):
+        raise damaged(f"{INDEX} has changed")
+    for name in index["sha256"]:
+        if not (folder / name).is_file():
+            raise damaged(f"{name} is missing")
+    found = ordered_map(_checksum, [folder / name for name in index["sha256"]], threads)
+    for (name, expected), checksum in zip(index["sha256"].items(), found, strict=True):
+        if checksum != expected:
+            raise damaged(f"{name} has changed")
+    return Contents(**index["contents"])
