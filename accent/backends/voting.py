@@ -9,7 +9,7 @@ from accent.backends.sampling import spread_rows
 from accent.corpus.table import speaker_weights
 
 FITNESS_ROWS = 2000
-SOFTNESS = 0.3  # the lead, as a share of the votes, at which a row counts as three quarters right
+SOFTNESS = 0.1  # the lead, as a share of the votes, at which a row counts as three quarters right
 MIXED_GROUPS = {"lda+sda": ["lda-lda", "sda-lda"], "lda+sda+nca": ["lda-lda", "sda-lda", "nca-1nn"]}
 
 

@@ -45,7 +45,7 @@ def copied(pairs: Sequence[Sequence[object]]) -> Verdict:
 def grouped(table: Table, seed: int) -> Verdict:
     """Guess each speaker's accent from the other speakers of their group."""
     known = table.where(table["group"] != "")
-    speakers = known.where(np.unique(known["speaker"], return_index=True)[1])
+    speakers = known.where(np.unique(known["speaker_key"], return_index=True)[1])
     names, group = np.unique(speakers["group"], return_inverse=True)
     accents, accent = np.unique(speakers["accent"], return_inverse=True)
     counts = np.zeros((len(names), len(accents)))

@@ -68,7 +68,7 @@ class Findings:
             return []
         main, accents = self.headlines[0], len(self.table("corpus"))
         sentences = [
-            f"{main['system']} names the accent of {float(main['accuracy']):.1f}% of utterances "
+            f"The {main['system']} system names the accent of {float(main['accuracy']):.1f}% of utterances "
             f"by unseen speakers (95% interval {decimals(main['ci_low'])} to {decimals(main['ci_high'])}), "
             f"and of {decimals(main['per_speaker'])}% of the speakers. Chance is {1 / accents:.1%}."
         ]

@@ -12,7 +12,7 @@ from accent.tsv import read_tsv, write_tsv
 def judge(
     table: Table, identified: Table, measures: Path, accuracy: Path, seed: int, duplicates: Path, checks: Path
 ) -> None:
-    found = copies(measured(measures, "fingerprints", table["key"]), table["seconds"], table["speaker"])
+    found = copies(measured(measures, "fingerprints", table["key"]), table["seconds"], table["speaker_key"])
     named = list(zip(*(table[name].tolist() for name in ("id", "speaker", "fold_name")), strict=True))
     pairs = [(*named[first], *named[second], round(similarity, 4)) for first, second, similarity in found]
     header = ["id", "speaker", "fold", "other_id", "other_speaker", "other_fold", "similarity"]

@@ -36,7 +36,7 @@ def elect(
         return places[chosen], rows.merge(rows.out_of_sample(held_out), vote(test[chosen])).astype(np.float32)
 
     chosen, headline = cross_fit(np.arange(len(voters)))
-    log.info("%d of %d systems vote: %s", len(chosen), len(voters), [voters[place] for place in chosen])
+    log.info("%d of %d systems vote", len(chosen), len(voters))
     grouped = groups([pairing for _, _, pairing in voters])
     votes = {f"ivector/vote/{name}": cross_fit(places)[1] for name, places in grouped.items()}
     rows.save(scores, {"ivector": headline} | votes | singles)

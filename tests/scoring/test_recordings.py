@@ -51,5 +51,5 @@ def test_trimming_keeps_the_sound_and_drops_the_silence_around_it():
 )
 def test_a_group_warns_only_if_it_gives_the_accent_away(group, warns):
     speakers = np.arange(48)
-    table = Table({"speaker": speakers, "accent": speakers % 3, "group": group(speakers).astype(str)})
+    table = Table({"speaker_key": speakers, "accent": speakers % 3, "group": group(speakers).astype(str)})
     assert grouped(table, 0)[0] is warns

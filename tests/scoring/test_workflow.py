@@ -139,7 +139,7 @@ def test_the_summary_shows_only_current_results(run, capsys):
     show(run / "results")
     shown, fused = capsys.readouterr().out, rows_of(run, "accuracy", "system")["fused"]
     assert "3 accents, 24 speakers, 48 utterances" in shown
-    assert f"fused names the accent of {float(fused['accuracy']):.1f}%" in shown
+    assert f"fused system names the accent of {float(fused['accuracy']):.1f}%" in shown
     assert "Warning" not in shown and "report.html" in shown
     show(run / "results", [run / "results/corpus.tsv"])
     assert "fused" not in capsys.readouterr().out
