@@ -60,7 +60,9 @@ rule check_results:
     params:
         **step(
             "checks.judge",
-            table=columns("corpus", "id", "speaker", "speaker_key", "accent", "fold_name", "group", "seconds"),
+            table=columns(
+                "corpus", "id", "speaker", "speaker_key", "accent", "fold_name", "group", "seconds"
+            ),
             identified=LABELS,
             seed=settings.seed,
         ),

@@ -154,7 +154,7 @@ class NCA(Projection):
         )
         # Rows lie about one apart, so that the draw of a neighbour is neither certain nor blind.
         start /= max(np.sqrt(np.mean(np.sum((vectors @ start) ** 2, axis=1))), 1e-9)
-        scale = max(np.linalg.norm(start), 1e-9)
+        scale = max(float(np.linalg.norm(start)), 1e-9)
         vectors = (vectors * scale).astype(np.float32)
         same_class = (labels[:, None] == labels).astype(np.float32)
         barred = np.float32(-1e9) * (speakers[:, None] == speakers)

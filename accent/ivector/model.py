@@ -80,7 +80,8 @@ class Model:
     def score(self, speech: Sequence[Speech], threads: int = 1) -> np.ndarray:
         scores = np.empty((len(speech), self.classes), np.float32)
         for block in blocks(len(speech), BLOCK):
-            frames, voted = frames_of(speech[block], threads), {}
+            frames = frames_of(speech[block], threads)
+            voted: dict[Voter, np.ndarray] = {}
             for size in sorted({size for size, _, _ in self.voters}):
                 dims = sorted({dim for other, dim, _ in self.voters if other == size})
                 folder = self.folder / str(size)

@@ -4,6 +4,7 @@ import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import SupportsFloat
 
 import numpy as np
 
@@ -27,7 +28,7 @@ class Answers:
     inner_rows: int = 0
 
 
-def percent(fraction: float) -> float:
+def percent(fraction: SupportsFloat) -> float:
     return round(100 * float(fraction), 2)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -10,7 +11,7 @@ from matplotlib.figure import Figure
 
 from accent.report.findings import Findings, Row
 
-STYLE = {
+STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # labels are users' text
     "font.size": 9,
     "axes.spines.top": False,
@@ -58,17 +59,12 @@ def projections(points: Mapping[str, np.ndarray], accents: np.ndarray) -> Figure
     for axes, (title, projected) in zip(panels, points.items(), strict=True):
         # Two accents have one direction; the rows are then spread out in their order.
         plane = np.column_stack([projected, np.arange(len(projected))])[:, :2]
-        dots = [
-            axes.scatter(
-                *plane[accents == name].T,
-                s=14,
-                color=f"C{at}",
-                marker=MARKERS[at // 10 % 10],
-                alpha=0.8,
-                lw=0,
+        dots = []
+        for at, name in enumerate(names):
+            across, up = plane[accents == name].T
+            dots.append(
+                axes.scatter(across, up, 18, f"C{at}", marker=MARKERS[at // 10 % 10], alpha=0.8, lw=0)
             )
-            for at, name in enumerate(names)
-        ]
         axes.set(title=title, xticks=[], yticks=[])
     _legend(figure, dots, names)
     return figure

@@ -49,7 +49,9 @@ def _classify(
     scores = rows.merge(rows.out_of_sample(held_out), tests).astype(np.float32)
 
     semi = [pairing for pairing in pairings if pairing.startswith("sda")]
-    paper = {p: each for p, each in zip(pairings, tests.swapaxes(0, 1), strict=True) if p not in semi}
+    paper: Systems = {
+        p: each for p, each in zip(pairings, tests.swapaxes(0, 1), strict=True) if p not in semi
+    }
     fitted = fit_pairings(semi, training, rows.labels, speakers, normalise, unlabelled=test)
     paper |= {f"{p}-transductive": b.scores(test, classes) for p, b in zip(semi, fitted, strict=True)}
     if backends.leave_one_speaker_out:
@@ -75,7 +77,8 @@ def classify(
     paper_scores: Path,
 ) -> None:
     rows, gmm = Rows.of(table, fold, inner_folds, seed), DiagonalGmm.load(ubm)
-    systems, tables, tested = {}, [], rows.keys[~rows.training]
+    systems: Systems = {}
+    tables, tested = [], rows.keys[~rows.training]
     for dim, extractor, archive, path in zip(dims, extractors, ivectors, fitted, strict=True):
         basis = supervector_basis(Extractor.load(extractor, gmm), gmm)
         stored = dict(stream([archive], read_vectors))

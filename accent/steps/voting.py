@@ -47,7 +47,8 @@ def elect_on_test(table: Table, systems: list[Path], seed: int, scores: Path) ->
     """One choice of voters for the test rows of all folds, among the systems as the paper ran them."""
     tested = table.where(table["test"] & (table["fold"] >= 0))
     accents = np.unique(table["accent"])
-    labels, singles = np.searchsorted(accents, tested["accent"]), {}
+    labels = np.searchsorted(accents, tested["accent"])
+    singles: dict[str, np.ndarray] = {}
     for each in (each for path in systems for each in load_scores(path)):
         pooled = singles.setdefault(each.system, np.zeros((len(tested), len(accents)), np.float32))
         pooled[np.searchsorted(tested["key"], each.keys)] = each.scores
