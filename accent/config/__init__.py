@@ -10,6 +10,7 @@ from accent.config.asr import AsrSettings
 from accent.config.backends import BackendSettings
 from accent.config.base import ConfigPath, Section
 from accent.config.corpus import CorpusSettings, PartSettings
+from accent.config.families import EncoderSettings, PhonotacticSettings
 from accent.config.ivector import IvectorSettings
 from accent.errors import AccentError
 
@@ -42,6 +43,10 @@ class Settings(Section):
     """UBMs and extractors."""
     backends: BackendSettings = BackendSettings()
     """What turns i-vectors into accents."""
+    phonotactic: PhonotacticSettings = PhonotacticSettings()
+    """Phone n-grams and SVMs."""
+    encoder: EncoderSettings = EncoderSettings()
+    """The pretrained speech encoder."""
     asr: AsrSettings | None = None
     """The recogniser. Without it, only accents are identified."""
 

@@ -1,0 +1,1 @@
+"""Accent identification from speech that is aligned with its transcript."""

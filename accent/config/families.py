@@ -1,0 +1,25 @@
+"""Settings of the phonotactic and encoder systems."""
+
+from pathlib import Path
+
+from pydantic import Field, ValidationInfo, field_validator
+
+from accent.config.base import Section
+
+
+class PhonotacticSettings(Section):
+    order: int = Field(4, ge=1, le=5)
+    """The longest phone n-grams that are counted."""
+
+
+class EncoderSettings(Section):
+    model: str = Field("openai/whisper-small", min_length=1)
+    """A Hugging Face id or a local folder: Whisper, or a model of the wav2vec 2.0 kind."""
+
+    @field_validator("model")
+    @classmethod
+    def _local_folder(cls, name: str, info: ValidationInfo) -> str:
+        folder = (info.context["folder"] if info.context else Path.cwd()) / Path(name).expanduser()
+        if name.startswith((".", "/", "~")) and not folder.is_dir():
+            raise ValueError(f"there is no folder {folder}.")
+        return str(folder.resolve()) if folder.is_dir() else name

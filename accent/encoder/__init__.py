@@ -1,0 +1,1 @@
+"""Accent identification from the pooled hidden layers of a pretrained speech encoder."""

@@ -1,0 +1,90 @@
+"""Ridge regression on accent indicators: the linear classifier of the encoder and aligned families."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from accent.members import Rows
+from accent.parallel import blocks
+
+# Against vectors of unit mean length and a weight of 1 a speaker. Fusion mixes the two on inner scores.
+PENALTIES = (0.1, 1.0)
+BLOCK = 4096
+
+
+@dataclass(frozen=True)
+class Ridge:
+    mean: np.ndarray  # (dimensions,) which also stands in for a missing value
+    weights: np.ndarray  # (dimensions, penalties, accents)
+    offsets: np.ndarray  # (penalties, accents)
+
+    def score(self, vectors: np.ndarray) -> np.ndarray:
+        """(rows, penalties, accents), from (rows, dimensions) with NaN for what is missing."""
+        return np.tensordot(np.nan_to_num(vectors - self.mean), self.weights, axes=1) + self.offsets
+
+
+def members(views: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """The scores of each view at each penalty, by the names under which they are fused."""
+    return {f"{name}/{penalty}": s[:, p] for name, s in views.items() for p, penalty in enumerate(PENALTIES)}
+
+
+def spread(vectors: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The weighted mean and deviation of each column, over the rows that have it."""
+    mass = np.maximum(np.einsum("n,nd->d", weights, ~np.isnan(vectors)), 1e-9)
+    mean = (np.einsum("n,nd->d", weights, np.nan_to_num(vectors)) / mass).astype(np.float32)
+    return mean, np.sqrt(np.einsum("n,nd->d", weights, np.nan_to_num(vectors - mean) ** 2) / mass)
+
+
+def train(vectors: np.ndarray, rows: Rows) -> tuple[Ridge, np.ndarray]:
+    """The classifier of the training rows, and (rows, penalties, accents) scores that are out of sample.
+
+    `vectors` is (rows, dimensions), with NaN for what is missing.
+    """
+    training = vectors[rows.training].astype(np.float32, copy=False)
+    mean, deviation = spread(training, rows.weights)
+    varies = deviation > 1e-6 * (1 + np.abs(mean))
+    scale = (varies / np.where(varies, deviation, 1) / np.sqrt(max(varies.sum(), 1))).astype(np.float32)
+    points = np.ones((len(training), len(mean) + 1), np.float32)  # the last column carries the offsets
+    points[:, :-1] = np.nan_to_num((training - mean) * scale, copy=False)
+    targets = np.eye(len(rows.accents))[rows.labels]
+    roots = np.sqrt(rows.weights)[:, None]
+
+    def solve(gram: np.ndarray, right: np.ndarray) -> np.ndarray:
+        identity = np.eye(len(gram))
+        return np.stack([np.linalg.solve(gram + penalty * identity, right) for penalty in PENALTIES], axis=1)
+
+    def scatter(mask: np.ndarray) -> np.ndarray:
+        places, total = np.flatnonzero(mask), np.zeros((points.shape[1],) * 2)
+        for block in blocks(len(places), BLOCK):
+            weighted = points[places[block]] * roots[places[block]].astype(np.float32)
+            total += weighted.T @ weighted
+        return total
+
+    # One product serves every inner fold: between rows if they are fewer, or else between dimensions.
+    everyone, dual = np.ones(len(points), bool), len(points) < points.shape[1]
+    gram = roots * (points @ points.T) * roots.T if dual else scatter(everyone)
+
+    def fit(seen: np.ndarray) -> np.ndarray:
+        if not dual:
+            right = points.T @ (targets * (rows.weights * seen)[:, None]).astype(np.float32)
+            return solve(gram - scatter(~seen), right)
+        shares = roots[seen, None] * solve(gram[np.ix_(seen, seen)], (roots * targets)[seen])
+        return np.tensordot(points[seen].T, shares.astype(np.float32), axes=1)
+
+    inner = rows.out_of_sample(lambda seen, held: np.tensordot(points[held], fit(seen), axes=1))
+    weights = fit(everyone).astype(np.float32)
+    ridge = Ridge(mean, weights[:-1] * scale[:, None, None], weights[-1])
+    return ridge, rows.merge(inner, ridge.score(vectors[~rows.training]))
+
+
+def save_ridges(path: Path, ridges: Mapping[str, Ridge]) -> None:
+    arrays = {f"{name}.{part}": value for name, ridge in ridges.items() for part, value in vars(ridge).items()}
+    np.savez(path, allow_pickle=False, **arrays)
+
+
+def load_ridges(path: Path) -> dict[str, Ridge]:
+    with np.load(path) as file:
+        names = [entry.removesuffix(".mean") for entry in file.files if entry.endswith(".mean")]
+        return {n: Ridge(file[f"{n}.mean"], file[f"{n}.weights"], file[f"{n}.offsets"]) for n in names}
