@@ -1,5 +1,6 @@
 """A run's answers in plain words, read from its result tables."""
 
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -66,11 +67,14 @@ class Findings:
     def identification(self) -> list[str]:
         if not self.headlines:
             return []
-        main, accents = self.headlines[0], len(self.table("corpus"))
+        main, tested = self.headlines[0], Counter[str]()
+        for row in self.table("confusions", system=main["system"]):
+            tested[row["accent"]] += int(row["n"])
         sentences = [
-            f"The {main['system']} system names the accent of {float(main['accuracy']):.1f}% of utterances "
+            f"The {main['system']} system names the accent of {decimals(main['accuracy'])}% of utterances "
             f"by unseen speakers (95% interval {decimals(main['ci_low'])} to {decimals(main['ci_high'])}), "
-            f"and of {decimals(main['per_speaker'])}% of the speakers. Chance is {1 / accents:.1%}."
+            f"and of {decimals(main['per_speaker'])}% of the speakers.",
+            f"Always guessing the commonest accent gives {max(tested.values()) / tested.total():.1%}.",
         ]
         for row in self.headlines[1:]:
             if row["system"] == "fused-with-text":
