@@ -78,7 +78,7 @@ class Findings:
         ]
         for row in self.headlines[1:]:
             if row["system"] == "fused-with-text":
-                sentences.append(f"Given the transcript, it is {float(row['accuracy']):.1f}%.")
+                sentences.append(f"With transcripts, fused-with-text gives {decimals(row['accuracy'])}%.")
         return sentences
 
     def breakdowns(self) -> list[str]:

@@ -55,7 +55,11 @@ class Sheet:
             return " & ".join(cell.translate(str.maketrans(LATEX)) for cell in cells)
 
         columns = "".join("r" if numeric else "l" for numeric in self.numeric)
-        lines = [r"\begin{table}", r"\centering", rf"\caption{{{line([f'{self.caption} {note}'.strip()])}}}"]
+        lines = [
+            r"\begin{table}",
+            r"\centering\footnotesize",
+            rf"\caption{{{line([f'{self.caption} {note}'.strip()])}}}",
+        ]
         lines += [rf"\begin{{tabular}}{{{columns}}}", r"\hline", rf"{line(self.header)} \\", r"\hline"]
         lines += [rf"{line(row)} \\" for row in self.rows]
         return "\n".join([*lines, r"\hline", r"\end{tabular}", r"\end{table}", ""])
@@ -80,11 +84,11 @@ def votes(run: Findings) -> Sheet:
     """The first paper's Table 1."""
     found = {row["system"]: estimate(row) for row in run.table("accuracy")}
     protocols = {
-        "picked on training speakers": "ivector/vote",
-        "picked on test results": "ivector-test-selected",
+        "picked on training": "ivector/vote",
+        "picked on test": "ivector-test-selected",
     }
     if "ivector-loso" in found:
-        protocols["and leaving one speaker out"] = "ivector-loso-test-selected"
+        protocols["one speaker left out"] = "ivector-loso-test-selected"
     if "ivector" in found:
         found["ivector/vote"] = found["ivector"]
     rows = [
