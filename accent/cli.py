@@ -8,7 +8,7 @@ from pathlib import Path
 
 from accent import __version__
 from accent.errors import AccentError
-from accent.paths import PACKAGE, WORKFLOW
+from accent.paths import PACKAGE, SNAKEFILE, WORKFLOW
 
 
 def init(options: argparse.Namespace) -> None:
@@ -28,7 +28,7 @@ def run(options: argparse.Namespace) -> None:
 
     read_config(options.config)  # Snakemake would not say where a syntax error is
     profile = WORKFLOW / "profiles" / ("slurm" if options.slurm else "default")
-    command = [sys.executable, "-m", "snakemake", "--snakefile", str(WORKFLOW / "Snakefile")]
+    command = [sys.executable, "-m", "snakemake", "--snakefile", SNAKEFILE]
     command += ["--configfile", str(options.config.resolve()), "--directory", str(options.directory)]
     command += ["--workflow-profile", str(profile)]
     if options.cores or not options.slurm:

@@ -4,3 +4,4 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
 WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parent
+SNAKEFILE = str(WORKFLOW / "Snakefile")

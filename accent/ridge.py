@@ -80,7 +80,9 @@ def train(vectors: np.ndarray, rows: Rows) -> tuple[Ridge, np.ndarray]:
 
 
 def save_ridges(path: Path, ridges: Mapping[str, Ridge]) -> None:
-    arrays = {f"{name}.{part}": value for name, ridge in ridges.items() for part, value in vars(ridge).items()}
+    arrays = {
+        f"{name}.{part}": value for name, ridge in ridges.items() for part, value in vars(ridge).items()
+    }
     np.savez(path, allow_pickle=False, **arrays)
 
 

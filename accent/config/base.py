@@ -35,4 +35,4 @@ class Section(BaseModel):
                 near = difflib.get_close_matches(str(key), cls.model_fields, n=1)
                 hint = f'Did you mean "{near[0]}"?' if near else f"Known: {', '.join(cls.model_fields)}."
                 raise ValueError(f'unknown setting "{key}". {hint}')
-        return given
+        return {} if given is None else given  # YAML's reading of a section with every line commented out

@@ -1,0 +1,46 @@
+"""Write docs/config.md from the config model: python -m accent.config.reference > docs/config.md"""
+
+import json
+from collections.abc import Iterator
+from typing import get_args
+
+from pydantic.fields import FieldInfo
+
+from accent.config import Settings
+from accent.config.base import Section
+
+INTRODUCTION = """# Config reference
+
+A config is a YAML file. Only `corpus` is required, and an unknown key is an error. Relative paths start at
+the config's folder. `accent init` writes a commented one, and [examples/](../examples) has whole experiments.
+"""
+
+
+def _default(field: FieldInfo) -> str:
+    if field.is_required():
+        return "required"
+    value = field.get_default(call_default_factory=True)
+    return "" if value is None or isinstance(value, Section) else f"`{json.dumps(value)}`"
+
+
+def _sections(section: type[Section], path: str, seen: dict[type, str]) -> Iterator[str]:
+    yield f"\n## {f'`{path}`' if path else 'Top level'}\n\n| setting | default | meaning |\n|---|---|---|"
+    nested = []
+    for name, field in section.model_fields.items():
+        meaning, full = " ".join((field.description or "").split()), f"{path}.{name}".lstrip(".")
+        for kind in get_args(field.annotation) or [field.annotation]:
+            if isinstance(kind, type) and issubclass(kind, Section):
+                if seen.setdefault(kind, full) == full:
+                    nested.append((kind, full))
+                meaning += f" See [`{seen[kind]}`](#{seen[kind].replace('.', '')})."
+        yield f"| `{name}` | {_default(field)} | {meaning.strip()} |"
+    for kind, full in nested:
+        yield from _sections(kind, full, seen)
+
+
+def page() -> str:
+    return INTRODUCTION + "\n".join(_sections(Settings, "", {})) + "\n"
+
+
+if __name__ == "__main__":
+    print(page(), end="")

@@ -1,0 +1,29 @@
+import fcntl
+import os
+import shutil
+
+import pytest
+from experiment import BOTH_PAPERS, write_corpus
+from support import run_workflow
+
+
+@pytest.fixture(scope="session")
+def finished(tmp_path_factory):
+    """One whole run, shared by all test processes. Its folder's name is as awkward as a name can be."""
+    base = tmp_path_factory.getbasetemp()
+    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    folder = base / 'it\'s a "run" | $HOME, {x} ü 音'
+    with (base / "finished.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "stdout").exists():
+            write_corpus(folder)
+            (folder / "stdout").write_text(run_workflow(folder, BOTH_PAPERS).stdout)
+    return folder
+
+
+@pytest.fixture
+def corpus(finished, tmp_path):
+    """A folder with the same recordings, and no work done."""
+    for path in [*finished.glob("*.wav"), finished / "manifest.tsv"]:
+        shutil.copy(path, tmp_path)
+    return tmp_path

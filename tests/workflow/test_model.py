@@ -1,0 +1,129 @@
+"""The saved model, through the command and from Python."""
+
+import csv
+import io
+import json
+import shutil
+
+import numpy as np
+import pytest
+import soundfile
+import soxr
+from kaldialign import edit_distance
+from support import accent
+
+from accent.asr.text import normalise
+from accent.errors import AccentError
+from accent.model import Model
+from accent.tsv import read_tsv, write_tsv
+
+
+@pytest.fixture(scope="module")
+def moved(finished, tmp_path_factory):
+    return shutil.copytree(finished / "results/model", tmp_path_factory.mktemp("moved") / "my |model, {1} 音")
+
+
+@pytest.fixture(scope="module")
+def model(moved):
+    return Model(moved)
+
+
+def table(done):
+    return list(csv.DictReader(io.StringIO(done.stdout), delimiter="\t"))
+
+
+def test_a_folder_is_predicted_and_no_answer_depends_on_another_file(moved, model, corpus):
+    truth = {str(corpus / row["path"]): row["accent"] for row in read_tsv(corpus / "manifest.tsv")}
+    rows = table(accent("predict", moved, corpus))
+    assert [row["path"] for row in rows] == sorted(truth)
+    assert np.mean([row["accent"] == truth[row["path"]] for row in rows]) > 0.7
+    [alone] = model.predict(rows[5]["path"])
+    assert sum(alone.probabilities.values()) == pytest.approx(1)
+    assert alone.probabilities == pytest.approx(
+        {a: float(rows[5][f"p({a})"]) for a in model.accents}, abs=2e-4
+    )
+
+
+def test_a_transcript_is_used_when_it_aligns(moved, model, corpus):
+    first, second = read_tsv(corpus / "manifest.tsv")[:2]
+    write_tsv(
+        corpus / "said.tsv",
+        ["File", "Transcript"],
+        [[first["path"], first["text"]], [second["path"], "word " * 900]],
+    )
+    files = [corpus / first["path"], corpus / second["path"]]
+    done = accent("predict", moved, *files, "--transcripts", corpus / "said.tsv", "--json")
+    (used, unused), plain = json.loads(done.stdout), model.predict(*files)
+    assert used["accent"] == first["accent"] and not used["note"]
+    assert used["probabilities"] != pytest.approx(plain[0].probabilities, abs=1e-4)
+    assert "would not align" in unused["note"]
+    assert unused["probabilities"] == pytest.approx(plain[1].probabilities, abs=2e-4)
+
+
+def test_what_is_not_speech_gets_no_answer(moved, corpus, tmp_path_factory):
+    folder, speech = tmp_path_factory.mktemp("odd"), soundfile.read(corpus / "scottish0.wav")[0]
+    noise = np.random.default_rng(0).normal(size=80000)
+    sounds = {
+        "zeros": np.zeros(80000),
+        "hiss": noise / 20,
+        "rumble": np.cumsum(noise) / 1000,
+        "hum": np.sin(np.arange(80000) / 25) / 3,
+        "hiss-with-gap": np.concatenate([noise, 0 * noise, noise]) / 20,
+        "word": np.concatenate([noise / 3000, speech[2000:6000], noise / 3000]),
+    }
+    for name, samples in sounds.items():
+        soundfile.write(folder / f"{name}.wav", samples, 8000)
+    rows = table(accent("predict", moved, folder))
+    assert [(row["accent"], row["probability"], bool(row["note"])) for row in rows] == [
+        ("no answer", "", True)
+    ] * 6
+
+
+def test_an_unreadable_file_is_named_and_the_rest_are_answered(moved, corpus):
+    done = accent("predict", moved, corpus / "manifest.tsv", corpus / "scottish0.wav", check=False)
+    assert done.returncode == 1 and "manifest.tsv: the file is not WAV" in done.stderr
+    assert [row["accent"] for row in table(done)] == ["no answer", "scottish"]
+
+
+def test_a_long_recording_at_another_rate(model, corpus):
+    speech = np.concatenate([soundfile.read(path)[0] for path in sorted(corpus.glob("american*.wav"))] * 2)
+    assert len(speech) > 120 * 8000
+    soundfile.write(corpus / "long.flac", soxr.resample(speech, 8000, 22050), 22050)
+    assert model.predict(corpus / "long.flac")[0].accent == "american"
+
+
+def test_transcribe_prints_the_words(moved, model, corpus):
+    rows = read_tsv(corpus / "manifest.tsv")[::8]
+    heard = table(accent("transcribe", moved, *(corpus / row["path"] for row in rows)))
+    assert list(heard[0])[:3] == ["path", "accent", "text"]
+    said = [word for row in rows for word in normalise(row["text"])]
+    assert edit_distance(said, " ".join(row["text"] for row in heard).split())["err_rate"] < 0.5
+    assert model.transcribe(corpus / rows[1]["path"])[0].text == heard[1]["text"]
+
+
+def test_the_folder_holds_no_pickle_and_no_path(finished, moved):
+    for path in filter(lambda path: path.is_file(), moved.rglob("*")):
+        assert str(finished.parent).encode() not in path.read_bytes()
+        if path.suffix == ".npz":
+            assert dict(np.load(path, allow_pickle=False))
+
+
+def replace(path, old, new):
+    path.write_bytes(path.read_bytes().replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("damage", "message"),
+    [
+        (lambda m: (m / "fusion/fusion.json").unlink(), "fusion/fusion.json is missing"),
+        (lambda m: replace(m / "fusion/fusion.json", b"1", b"2"), "fusion/fusion.json has changed"),
+        (lambda m: replace(m / "model.json", b'"rate": 8000', b'"rate": 16000'), "model.json has changed"),
+        (lambda m: (m / "model.json").write_text("{"), "model.json cannot be read"),
+        (lambda m: replace(m / "model.json", b'"format": 1', b'"format": 2'), "newer .* Upgrade"),
+        (lambda m: (m / "model.json").unlink(), "not a saved model"),
+    ],
+)
+def test_a_damaged_or_newer_model_is_refused(moved, tmp_path, damage, message):
+    damage(shutil.copytree(moved, tmp_path / "model"))
+    with pytest.raises(AccentError, match=message):
+        Model(tmp_path / "model")
