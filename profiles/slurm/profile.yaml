@@ -1,7 +1,17 @@
+# Each rule declares its threads, memory and minutes. The account and partition are the cluster's defaults
+# unless --default-resources slurm_account=... slurm_partition=... names others.
 executor: slurm
 jobs: 100
 rerun-incomplete: true
 scheduler: greedy
 latency-wait: 60
-# Each rule declares its threads, memory and minutes. The account and partition are the cluster's defaults
-# unless --default-resources slurm_account=... slurm_partition=... names others.
+# Short jobs that follow one another share a submission.
+groups:
+  - convert_audio=shard
+  - ivector_features=shard
+  - grow_codebook=ubm
+  - train_ubm=ubm
+  - check_rows=check
+  - make_table=check
+  - tabulate_accuracy=tables
+  - check_results=tables

@@ -1,0 +1,75 @@
+"""The demo through a real one-node SLURM on loopback. Opt in, as root, with ACCENT_TEST_SLURM=1.
+
+It needs Debian's slurm-wlm and the `slurm` extra.
+"""
+
+import os
+import secrets
+import socket
+import subprocess
+import time
+
+import pytest
+from experiment import results
+from support import accent
+
+from accent.paths import WORKFLOW
+
+pytestmark = pytest.mark.skipif(not os.environ.get("ACCENT_TEST_SLURM"), reason="ACCENT_TEST_SLURM is not set")
+
+SETTINGS = """
+ClusterName=test
+SlurmctldHost={host}(127.0.0.1)
+SlurmctldPort={ports[0]}
+SlurmdPort={ports[1]}
+CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+AuthInfo=socket={folder}/munge.socket
+SlurmUser=root
+StateSaveLocation={folder}
+SlurmdSpoolDir={folder}/spool
+SlurmctldPidFile={folder}/slurmctld.pid
+SlurmdPidFile={folder}/slurmd.pid
+ProctrackType=proctrack/linuxproc
+TaskPlugin=task/none
+MpiDefault=none
+SelectType=select/cons_tres
+SelectTypeParameters=CR_CPU_Memory
+SlurmdParameters=config_overrides
+SchedulerParameters=batch_sched_delay=0,sched_interval=1
+MinJobAge=3600
+NodeName={host} NodeAddr=127.0.0.1 CPUs=2 RealMemory=16000
+PartitionName=main Nodes=ALL Default=YES State=UP
+"""
+
+
+@pytest.fixture
+def cluster(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("slurm")
+    with socket.create_server(("127.0.0.1", 0)) as first, socket.create_server(("127.0.0.1", 0)) as second:
+        ports = [first.getsockname()[1], second.getsockname()[1]]
+    host = socket.gethostname().partition(".")[0]
+    (folder / "slurm.conf").write_text(SETTINGS.format(host=host, ports=ports, folder=folder))
+    (folder / "key").write_bytes(secrets.token_bytes(128))
+    monkeypatch.setenv("SLURM_CONF", str(folder / "slurm.conf"))
+    munge = [f"--{name}-file={folder}/{name}" for name in ("key", "pid", "seed")]
+    daemons = [subprocess.Popen(["munged", "--foreground", "--force", f"--socket={folder}/munge.socket", *munge])]
+    try:
+        time.sleep(1)
+        daemons += [subprocess.Popen([name, "-D"]) for name in ("slurmctld", "slurmd")]
+        time.sleep(2)
+        subprocess.run(["srun", "--mem=10", "true"], check=True, timeout=60)
+        yield
+    finally:
+        for daemon in reversed(daemons):
+            daemon.terminate()
+            daemon.wait()
+
+
+def test_the_demo_gives_the_same_results_through_slurm(cluster, tmp_path):
+    often = ["--slurm-init-seconds-before-status-checks", 2, "--seconds-between-status-checks", 2]
+    often += ["--slurm-status-command", "squeue"]  # this cluster keeps no accounts
+    accent("run", WORKFLOW / "config.yaml", "-d", tmp_path / "cluster", "--slurm", *often)
+    submitted = subprocess.run(["squeue", "--noheader", "--states=COMPLETED"], capture_output=True, text=True)
+    assert len(submitted.stdout.splitlines()) > 10
+    accent("run", WORKFLOW / "config.yaml", "-d", tmp_path / "local", "--cores", 2)
+    assert results(tmp_path / "cluster") == results(tmp_path / "local")
