@@ -8,7 +8,7 @@ FRAME_SECONDS = 0.016
 BANDS = 24
 QUIET_SHARE = 0.05
 SLICES = 32
-SAME_AUDIO = 0.97  # correlation of fingerprints
+SAME_AUDIO = 0.98  # correlation of fingerprints; two speakers of one short word can come close to it
 LENGTH_SLACK = 0.1  # seconds that a codec may add
 
 
