@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import signal
 import sys
 from pathlib import Path
@@ -23,10 +24,26 @@ def init(options: argparse.Namespace) -> None:
     )
 
 
+def check(options: argparse.Namespace) -> None:
+    from accent.corpus import commands
+
+    given = {name: getattr(options, name) for name in ("loader", "pattern", "metadata")}
+    commands.check(options.corpus, {name: value for name, value in given.items() if value})
+
+
+def download(options: argparse.Namespace) -> bool:
+    from accent.corpus import commands
+
+    dry_run = any(re.fullmatch(r"--dry-?run|-[pqkfF]*n\w*", word) for word in options.snakemake)
+    return commands.download(options.config, dry_run)
+
+
 def run(options: argparse.Namespace) -> None:
     from accent.config_file import read_config
 
-    read_config(options.config)  # Snakemake would not say where a syntax error is
+    config = read_config(options.config)  # Snakemake would not say where a syntax error is
+    if "'download':" in repr(config) and not download(options):
+        return
     profile = WORKFLOW / "profiles" / ("slurm" if options.slurm else "default")
     command = [sys.executable, "-m", "snakemake", "--snakefile", SNAKEFILE]
     command += ["--configfile", str(options.config.resolve()), "--directory", str(options.directory)]
@@ -69,6 +86,17 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("config", type=Path, nargs="?", default=Path("config.yaml"), metavar="CONFIG")
     command.add_argument("--demo", action="store_true", help="the demo's config, which runs as it is")
     command.set_defaults(command=init)
+
+    command = commands.add_parser("check", help="read a corpus, and print its summary and every problem")
+    command.add_argument("corpus", type=Path, metavar="CORPUS", help="a manifest, a folder, or a config")
+    command.add_argument("--loader", metavar="NAME", help="default: manifest")
+    command.add_argument("--pattern", help="for folders, such as '{accent}/{speaker}/*.wav'")
+    command.add_argument("--metadata", metavar="TABLE", help="speakers' accents and genders")
+    command.set_defaults(command=check)
+
+    command = commands.add_parser("download", help="fetch a config's corpora, as `run` does first")
+    command.add_argument("config", type=Path, metavar="CONFIG")
+    command.set_defaults(command=download)
 
     command = commands.add_parser(
         "run",

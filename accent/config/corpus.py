@@ -1,6 +1,7 @@
 """Settings that say where a corpus is, what to take from it and what its parts are for."""
 
 import difflib
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -21,6 +22,7 @@ from accent.paths import WORKFLOW
 Names = Annotated[
     list[str], BeforeValidator(lambda given: [given] if isinstance(given, str | int) else given)
 ]
+ARCHIVE = r"\.(zip|tgz|tar(\.gz|\.bz2|\.xz)?)$"
 
 
 def loaders() -> list[str]:
@@ -29,25 +31,29 @@ def loaders() -> list[str]:
 
 class CorpusSettings(Section):
     loader: str = "manifest"
-    """The corpus's layout: `manifest`, `folders`, `kaldi`, `textgrid`, `librispeech`, `speech_accent_archive`,
-    `openslr83`, `vctk`, `common_voice`, `l2_arctic`, `demo`, or a Python file of your own."""
+    """The corpus's layout: `manifest`, `folders`, `kaldi`, `textgrid`, `librispeech`, `openslr83`, `vctk`,
+    `speech_accent_archive`, `common_voice`, `l2_arctic`, `demo`, or a Python file of your own."""
     path: ConfigPath | None = None
     """The file or folder that the loader reads."""
-    download: list[HttpUrl] = []
+    download: list[HttpUrl] = Field(default=[])
     """Addresses of files that `accent run` first fetches into `path`. Zip and tar archives are unpacked."""
 
     pattern: str | None = None
     """`folders`: where the audio is under `path`, such as `{accent}/{gender}/{speaker}/{part}.wav`."""
     mlf: ConfigPath | None = None
-    """`folders`: an HTK master label file with the transcripts. Default: a text file beside each recording."""
+    """`folders`: an HTK master label file of transcripts. Default: a .txt or .lab beside each recording."""
+    qualify_speakers: bool = False
+    """`folders`: name speakers by their whole path, where each accent numbers its own from 1."""
     metadata: ConfigPath | None = None
-    """`folders`, `kaldi`, `textgrid`: a table that gives each `speaker` an `accent`, a `gender` and so on."""
+    """A table that gives each `speaker` an `accent`, `gender`, `group` or `fold` that the loader lacks."""
     root: ConfigPath | None = None
-    """`kaldi`: where relative paths in `wav.scp` start. Default: the nearest folder above where they exist."""
+    """`kaldi`: where relative paths in `wav.scp` start. Default: the nearest folder above that fits."""
     allow_commands: bool = False
     """`kaldi`: run the shell commands in `wav.scp`. Allow this only for a folder that you trust."""
     tier: str | None = None
-    """`textgrid`: the speaker's tier, unless `metadata` names it. Default: the only tier, or the speaker's name."""
+    """`textgrid`: the speaker's tier, if `metadata` names none. Default: their name, or the only voice."""
+    interviewer: Names | None = None
+    """`textgrid`: the tiers of other voices. Default: all but those named as words, phones, notes or such."""
     channel: PositiveInt | None = None
     """The channel to take, from 1, of rows that name none. Default: the mean of those that carry sound."""
     speakers: int | None = Field(None, ge=1, le=500)
@@ -57,7 +63,7 @@ class CorpusSettings(Section):
     native: bool | Literal["test"] = False
     """`demo`: make other speakers and sentences, to train the baseline (`true`) or test it (`test`)."""
 
-    rename: dict[str, str] = {}
+    rename: dict[str, str] = Field(default={})
     """New names of accents, by old name. Accents that get the same name are merged."""
     accents: Names | None = Field(None, min_length=1)
     """The accents to keep, by their new names. Default: all."""
@@ -71,6 +77,14 @@ class CorpusSettings(Section):
     """Keep about this much of each speaker's speech at most."""
     skip_bad_rows: bool = False
     """List rows with unusable audio in `rejected.tsv` and go on. By default they stop the run."""
+
+    def missing_downloads(self) -> list[tuple[str, Path]]:
+        """Each address whose file, or whose archive's own folder, is not yet under `path`."""
+        names = {str(url): re.sub(ARCHIVE, "", Path(url.path or "").name) for url in self.download}
+        targets = {
+            url: (self.path or Path()) / (name.lstrip(".") or "download") for url, name in names.items()
+        }
+        return [(url, target) for url, target in targets.items() if not target.exists()]
 
     @field_validator("loader")
     @classmethod
@@ -105,5 +119,5 @@ class PartSettings(Section):
     """Parts that train accent identification. Default: every part."""
     adapt: Names | None = Field(None, min_length=1)
     """Parts that train accent models and give the language model text. Default: every part."""
-    speaker: list[Names] = []
+    speaker: list[Names] = Field(default=[])
     """Sets of a test speaker's other parts, each tried for unsupervised speaker adaptation."""

@@ -1,6 +1,7 @@
 """Any recording to what Kaldi hears: dithered 16-bit mono at one rate."""
 
 import contextlib
+import io
 import os
 import re
 import zlib
@@ -22,11 +23,16 @@ MAX_HOURS = 6
 END_TOLERANCE = 0.1  # seconds; rounded times and codecs' delays put an end slightly past the last sample
 SILENCE = 8 / 32768  # peak to peak
 BLOCK = 1 << 20
+SLACK_BYTES = 1024  # some writers count the header as data
 UNKNOWN_SIZE = 0x7F000000  # a program that writes to a pipe declares about 2 or 4 GB
 
 
 class BadAudio(AccentError):
     """The reason why a recording or a segment cannot be used."""
+
+
+class NoSound(BadAudio):
+    """The file can be read, but holds too little to judge."""
 
 
 @dataclass
@@ -71,9 +77,9 @@ def finish(samples: np.ndarray, rate: int) -> np.ndarray:
     """Float mono samples to 16 bits, with dither that depends on nothing but the samples."""
     samples = samples[_sounding(samples)]
     if not len(samples) or np.ptp(samples) < SILENCE:
-        raise BadAudio("the audio is silent")
+        raise NoSound("the audio is silent")
     if len(samples) < MIN_SECONDS * rate:
-        raise BadAudio(
+        raise NoSound(
             f"the audio is too short: {len(samples) / rate:.2f} s, where {MIN_SECONDS} s is the least"
         )
     peak = max(1.0, float(samples.max()), -float(samples.min()))  # floats may exceed full scale
@@ -90,8 +96,15 @@ def opened(file: IO[bytes]) -> Iterator[soundfile.SoundFile]:
         raise BadAudio("the file is empty")
     if head.startswith(b"NIST") and b"shorten" in head:
         raise BadAudio("the file is Shorten-compressed SPHERE. Convert it with: sph2pipe -f wav IN OUT")
+    # A recorder that never came back to its header leaves a size of 0, which libsndfile believes.
+    unsized = head.startswith(b"RIFF") and re.search(rb"data\0{4}", head[:100])
+    source = (
+        io.BytesIO(file.read().replace(unsized[0], b"data" + b"\xff" * 4, 1))
+        if unsized
+        else os.dup(file.fileno())
+    )
     try:
-        sound = soundfile.SoundFile(os.dup(file.fileno()))
+        sound = soundfile.SoundFile(source)
     except soundfile.LibsndfileError as error:
         raise BadAudio(
             f"the file is not WAV, FLAC, MP3, Ogg or SPHERE audio ({error.error_string})"
@@ -113,7 +126,7 @@ def _cut_off(sound: soundfile.SoundFile, file: IO[bytes], frames: int) -> bool:
             b"Xing" in head or b"Info" in head
         ) and frames < sound.frames - END_TOLERANCE * sound.samplerate
     if sizes := re.search(r"^\s*(?:data|SSND) : (\d+) \(should be (\d+)\)", sound.extra_info, re.MULTILINE):
-        return int(sizes[2]) + BLOCK // 1024 < int(sizes[1]) < UNKNOWN_SIZE
+        return int(sizes[2]) + SLACK_BYTES < int(sizes[1]) < UNKNOWN_SIZE
     return frames < sound.frames < UNKNOWN_SIZE
 
 
@@ -165,4 +178,4 @@ def read_speech(path: Path, rate: int, text: str = "") -> Speech:
     try:
         return Speech(read_recording(path, rate).speech(), rate, text)
     except BadAudio as reason:
-        raise BadAudio(f"{path}: {reason}.") from None
+        raise type(reason)(f"{path}: {reason}.") from None

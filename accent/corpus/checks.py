@@ -1,17 +1,15 @@
 """What decoding found, set against what was planned."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from accent.corpus.table import Table
 
-Facts = Mapping[str, Mapping[str, Any]]  # by key: `seconds` and `rate`, or `problem`
 PLANNING_ONLY = ("recipe", "stamp", "place", "skippable", "problem")
 
 
-def with_facts(planned: Table, facts: Facts, rate: int) -> Table:
+def with_facts(planned: Table, facts: dict[str, dict[str, Any]], rate: int) -> Table:
     """The planned rows with their true length, and the `problem` of each bad one."""
     found = [facts[key] for key in planned["key"].tolist()]
     problems = []
@@ -38,3 +36,18 @@ def bad_rows(table: Table) -> list[str]:
     places = zip(bad["place"], bad["path"], bad["recipe"], bad["problem"], strict=True)
     lines = [f"{place}: {recipe or path}: {problem}." for place, path, recipe, problem in places]
     return sorted(lines, key=lambda line: (len(line.partition(":")[0]), line))
+
+
+def overview(table: Table) -> str:
+    """Speakers and hours of the good rows, by accent."""
+    good, accents = is_good(table), sorted(set(table["accent"].tolist()) - {""})
+    width = max(map(len, ["accent", *accents]))
+    lines = [f"{'accent':{width}}  speakers  female    male     rows    hours  bad rows"]
+    for name, rows in [*((accent, table["accent"] == accent) for accent in accents), ("all", good | ~good)]:
+        genders = list(
+            dict(zip(table["speaker"][rows & good], table["gender"][rows & good], strict=True)).values()
+        )
+        people = f"{len(genders):8}{genders.count('f'):8}{genders.count('m'):8}"
+        hours = table["seconds"][rows & good].sum() / 3600
+        lines.append(f"{name:{width}}  {people}{(rows & good).sum():9}{hours:9.2f}{(rows & ~good).sum():10}")
+    return "\n".join(lines)

@@ -1,5 +1,6 @@
 """Faults that no setting skips, because no reading of the corpus is safe."""
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
@@ -32,15 +33,24 @@ def _conflicts(rows: Sequence[Row], owner: str, field: str, message: str) -> Ite
                 setattr(row, field, next(iter(values)))
 
 
+def _segment(row: Row) -> tuple[object, ...]:
+    return os.path.normpath(row.path), row.recipe, row.start, row.end, row.channel
+
+
+def heard_before(tested: Sequence[Row], baseline: Sequence[Row]) -> Iterator[str]:
+    heard = set(map(_segment, baseline))
+    for row in tested:
+        if _segment(row) in heard:
+            yield f"{row.place}: this test speech also trains the baseline. Give the baseline other speech."
+
+
 def among_rows(rows: Sequence[Row], labelled: bool) -> Iterator[str]:
     ids: dict[str, Row] = {}
     segments: dict[tuple[object, ...], Row] = {}
     for row in rows:
         if (other := ids.setdefault(row.id, row)) is not row:
             yield f'{row.place}: the id "{row.id}" is repeated from {other.place}. List each utterance once.'
-        elif (
-            other := segments.setdefault((row.path, row.recipe, row.start, row.end, row.channel), row)
-        ) is not row:
+        elif (other := segments.setdefault(_segment(row), row)) is not row:
             yield f"{row.place}: the same audio is listed at {other.place}. List each utterance once."
     for field in ONE_EACH if labelled else ["gender"]:
         yield from _conflicts(rows, "speaker", field, ONE_EACH[field])
@@ -49,13 +59,20 @@ def among_rows(rows: Sequence[Row], labelled: bool) -> Iterator[str]:
     yield from _conflicts(rows, "group", "fold_name", "is in folds {} and {}. Give each group one fold.")
     if bare := [row for row in rows if not row.accent]:
         yield (
-            f'{bare[0].place}: speaker "{bare[0].speaker}" has no accent ({len(bare)} of {len(rows)} rows have none). '
+            f'{bare[0].place}: speaker "{bare[0].speaker}" has no accent ({len(bare)} of {len(rows)} rows '
+            "have none). "
             "Fill it in, or set `drop_unlabelled: true`."
         )
     if 0 < len(bare := [row for row in rows if not row.fold_name]) < len(rows):
-        yield f'{bare[0].place}: speaker "{bare[0].speaker}" has no fold. Give all speakers one, or drop the column.'
+        yield (
+            f'{bare[0].place}: speaker "{bare[0].speaker}" has no fold. Give all speakers one, '
+            "or drop the column."
+        )
     if (count := len({row.accent for row in rows})) > MAX_ACCENTS:
-        yield f"The corpus has {count} accents, and the limit is {MAX_ACCENTS}. Use `min_speakers` or `accents`."
+        yield (
+            f"The corpus has {count} accents, and the limit is {MAX_ACCENTS}. "
+            "Use `min_speakers` or `accents`."
+        )
 
 
 def speakers_by_accent(table: Table, rows: np.ndarray | slice = slice(None)) -> Counter[str]:
@@ -75,12 +92,20 @@ def in_folds(table: Table, folds: Sequence[int], accents: Sequence[str], least: 
     for accent in accents:
         fold = min(training, key=lambda fold: training[fold][accent])
         if everyone[accent] < least:
-            yield f'Accent "{accent}" has {everyone[accent]} speakers, and {least} folds need {least}. {TOO_FEW}'
+            yield (
+                f'Accent "{accent}" has {everyone[accent]} speakers, and {least} folds need {least}. '
+                f"{TOO_FEW}"
+            )
         elif training[fold][accent] < MIN_TRAINING_SPEAKERS:
             yield (
-                f'Accent "{accent}" has {training[fold][accent]} training speakers when fold {names.get(fold, fold)} '
-                f"is tested, and needs {MIN_TRAINING_SPEAKERS}. Spread it over more folds or groups. Or: {TOO_FEW}"
+                f'Accent "{accent}" has {training[fold][accent]} training speakers when fold '
+                f"{names.get(fold, fold)} "
+                f"is tested, and needs {MIN_TRAINING_SPEAKERS}. Spread it over more folds or groups. Or: "
+                f"{TOO_FEW}"
             )
     for number in folds:
         if not scored_rows(table, str(number)).any():
-            yield f"Fold {names.get(str(number), number)} has no usable rows to test. See `parts.test` and `folds`."
+            yield (
+                f"Fold {names.get(str(number), number)} has no usable rows to test. "
+                "See `parts.test` and `folds`."
+            )

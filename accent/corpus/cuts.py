@@ -36,16 +36,19 @@ def _joined(rows: list[int], seconds: np.ndarray, chunk: float) -> list[Group]:
     return [Group(own.tolist()) for own in np.split(np.array(rows), np.flatnonzero(np.diff(run)) + 1)]
 
 
+def piece_count(seconds: float, chunk: float | None) -> int:
+    long = seconds > (1.5 * chunk if chunk else LONG_SECONDS)
+    return round(seconds / (chunk or DEFAULT_SECONDS)) if long else 1
+
+
 def layout(table: Table, chunk: float | None) -> list[Group]:
     """Rows are joined only within a speaker and part, in the order of their ids."""
     groups, short = [], defaultdict(list)
     for row, seconds in enumerate(table["seconds"].tolist()):
-        if seconds > (1.5 * chunk if chunk else LONG_SECONDS):
-            groups.append(Group([row], round(seconds / (chunk or DEFAULT_SECONDS))))
-        elif chunk and seconds < 0.75 * chunk:
+        if chunk and seconds < 0.75 * chunk:
             short[table["speaker_key"][row], table["part"][row]].append(row)
         else:
-            groups.append(Group([row]))
+            groups.append(Group([row], piece_count(seconds, chunk)))
     for rows in short.values():
         rows.sort(key=lambda row: _reading_order(table["id"][row]))
         groups += _joined(rows, table["seconds"], chunk or DEFAULT_SECONDS)

@@ -12,8 +12,8 @@ from accent.files import digest
 def deal(units: dict[str, list[tuple[str, str]]], count: int, seed: int) -> dict[str, int]:
     """A fold for each unit (a speaker or a group), given the accent and gender of each of its speakers.
 
-    Large units go first, each to the fold that has least of its accents, then of its accents and genders, then
-    of everyone. Single speakers thus end up balanced to within one in each accent.
+    Large units go first, each to the fold that has least of its accents, then of its accents and genders,
+    then of everyone. Single speakers thus end up balanced to within one in each accent.
     """
     filled: dict[Hashable, list[int]] = defaultdict(lambda: [0] * count)
     folds = {}

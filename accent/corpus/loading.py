@@ -3,26 +3,35 @@
 import inspect
 import runpy
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from accent.config.corpus import CorpusSettings
-from accent.corpus.rows import Row, make_row, stop
+from accent.corpus.rows import Row, make_row, plain, stop
+from accent.corpus.sheets import read_sheet
 from accent.errors import AccentError
 from accent.paths import WORKFLOW
 
 LOADER_OPTIONS = (
-    "pattern",
-    "mlf",
-    "metadata",
-    "root",
-    "allow_commands",
-    "tier",
-    "speakers",
-    "sentences",
-    "native",
+    *("pattern", "mlf", "qualify_speakers", "root", "allow_commands"),
+    *("tier", "interviewer", "speakers", "sentences", "native"),
 )
+SPEAKER_FACTS = ("accent", "gender", "group", "fold")
 MAX_LISTED = 5_000_000
+
+
+def _described(records: Iterable[dict[str, object]], metadata: Path) -> Iterator[dict[str, object]]:
+    """Fill in what a table of speakers knows and the loader does not."""
+    people: dict[str, dict[str, str]] = {}
+    for person in read_sheet(metadata, ["speaker"]):
+        facts = {name: person[name] for name in SPEAKER_FACTS if person.get(name)}
+        if people.setdefault(plain(person["speaker"]), facts) != facts:
+            raise AccentError(
+                f'{person["place"]}: speaker "{person["speaker"]}" has another line above. Keep one.'
+            )
+    for record in records:
+        known = people.get(plain(str(record.get("speaker"))), {})
+        yield record | {name: fact for name, fact in known.items() if record.get(name) in (None, "")}
 
 
 def _records(corpus: CorpusSettings) -> Iterator[Mapping[str, object]]:
@@ -43,7 +52,10 @@ def _records(corpus: CorpusSettings) -> Iterator[Mapping[str, object]]:
                 )
         options = {name: getattr(corpus, name) for name in wanted if getattr(corpus, name) is not None}
         options.pop("path", None)
-        yield from map(dict, load(corpus.path, **options))
+        records = map(dict, load(corpus.path, **options))
+        yield from (
+            _described(records, corpus.metadata) if corpus.metadata and "metadata" not in wanted else records
+        )
     except AccentError:
         raise
     except Exception as error:
@@ -54,6 +66,8 @@ def _records(corpus: CorpusSettings) -> Iterator[Mapping[str, object]]:
 
 def load_rows(corpus: CorpusSettings) -> list[Row]:
     path = corpus.path or Path()
+    if missing := corpus.missing_downloads():
+        raise AccentError(f"{missing[0][0]} is not downloaded yet. Fetch it with: accent download CONFIG")
     if not path.exists():
         raise AccentError(
             f"There is no corpus at {path}. A relative path starts at the config file's folder."

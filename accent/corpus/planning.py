@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from accent.config import Settings
 from accent.config.corpus import CorpusSettings
-from accent.corpus.contradictions import MAX_ROWS, among_rows, in_folds
+from accent.corpus.contradictions import MAX_ROWS, among_rows, heard_before, in_folds
 from accent.corpus.cuts import cut_table, layout
 from accent.corpus.folds import deal
 from accent.corpus.loading import load_rows
@@ -65,7 +65,7 @@ class Source:
     rates: set[int] = field(default_factory=set)
 
 
-def read_source(corpus: CorpusSettings) -> Source:
+def read_corpus(corpus: CorpusSettings) -> Source:
     rows = load_rows(corpus)
     select(rows, corpus)
     if not kept(rows):
@@ -122,7 +122,8 @@ def _add_test_corpus(source: Source, test: Source) -> None:
         training = {getattr(row, name) for row in kept(source.rows)} - {""}
         stop(
             [
-                f'{own[0].place}: test {name} "{label}" is in the training corpus too. Remove or rename one of them.'
+                f'{own[0].place}: test {name} "{label}" is in the training corpus too. '
+                "Remove or rename one of them."
                 for label, own in grouped(kept(test.rows), name).items()
                 if label in training
             ]
@@ -171,7 +172,7 @@ def _accented(source: Source, settings: Settings, rate: int) -> Dataset:
 
 
 def _cuts(corpus: Dataset, chunk: float | None) -> Dataset | None:
-    """The pieces that the estimated lengths give, if any row is cut or joined. The job's may differ a little."""
+    """The pieces that the estimated lengths give, if any row is cut or joined. A job finds the true ones."""
     groups = layout(corpus.rows, chunk)
     if all(len(group.rows) == group.pieces == 1 for group in groups):
         return None
@@ -191,12 +192,12 @@ def choose_rate(sources: Iterable[Source]) -> int:
 
 
 def plan_datasets(settings: Settings) -> tuple[dict[str, Dataset], int]:
-    corpus = read_source(settings.corpus)
+    corpus = read_corpus(settings.corpus)
     if settings.test_corpus:
-        _add_test_corpus(corpus, read_source(settings.test_corpus))
+        _add_test_corpus(corpus, read_corpus(settings.test_corpus))
     baseline = settings.asr.baseline if settings.asr else None
     named = {"baseline": baseline.corpus, "native": baseline.test_corpus} if baseline else {}
-    others = {name: read_source(other) for name, other in named.items() if other}
+    others = {name: read_corpus(other) for name, other in named.items() if other}
     rate = settings.rate or choose_rate([corpus, *others.values()])
     datasets = {"corpus": _accented(corpus, settings, rate)}
     if cuts := _cuts(datasets["corpus"], settings.chunk_seconds):
@@ -204,6 +205,9 @@ def plan_datasets(settings: Settings) -> tuple[dict[str, Dataset], int]:
     for name, source in others.items():
         stop(list(among_rows(kept(source.rows), labelled=False)))
         datasets[name] = make_dataset(source, rate, {}, needs_text=True)
+    if "baseline" in others and not corpus.synthetic:
+        tested = corpus.rows + (others["native"].rows if "native" in others else [])
+        stop(list(heard_before(kept(tested), kept(others["baseline"].rows))))
     return datasets, rate
 
 

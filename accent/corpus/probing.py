@@ -15,12 +15,10 @@ HEADERS = 3000  # a header takes 0.2 ms, so those of a larger corpus are sampled
 BYTES_PER_SECOND = 32000  # a guess for audio with no readable header
 
 
-def _files(row: Row) -> list[str]:
-    """The files on which a row's audio depends: for a command, those of its words that name one."""
-    if not row.recipe:
-        return [row.path]
+def named_files(command: str, folder: str | Path) -> list[str]:
+    """The files on which a command's output depends, as far as its words tell."""
     with contextlib.suppress(ValueError):
-        paths = [str(Path(row.path, word)) for word in shlex.split(row.recipe)]
+        paths = [str(Path(folder, word)) for word in shlex.split(command)]
         return [path for path in paths if os.path.isfile(path)]  # noqa: PTH113
     return []
 
@@ -47,7 +45,8 @@ def probe(rows: Sequence[Row]) -> set[int]:
     for own in speakers.values():
         sizes, sources = {}, []
         for row in own:
-            stats = {path: _stat(path) for path in _files(row)}
+            paths = named_files(row.recipe, row.path) if row.recipe else [row.path]
+            stats = {path: _stat(path) for path in paths}
             row.stamp = str(list(stats.values()))
             sources.append(next(reversed(stats), ""))
             sizes[sources[-1]] = stats.get(sources[-1], (0, 0))[0]

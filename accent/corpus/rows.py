@@ -8,6 +8,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from accent.errors import AccentError
@@ -135,10 +136,12 @@ def make_row(given: Mapping[str, object], folder: str, place: str) -> Row:
         raise ValueError(f"the segment ends at {end:g} s, which is not after its start at {start:g} s.")
     channel = _channel(_whole(cell["channel"]))
     # Strings, because pathlib would double the time that planning takes.
-    written = cell["path"].removeprefix(folder + os.sep)
+    written = (
+        cell["path"].removeprefix(folder + os.sep) if isinstance(given.get("path"), Path) else cell["path"]
+    )
+    if "\\" in written and not Path(folder, written).exists():
+        written = written.replace("\\", "/")
     path = os.path.join(folder, os.path.expanduser(written))  # noqa: PTH111, PTH118
-    if "\\" in path and not os.access(path, os.F_OK):
-        path = path.replace("\\", "/")
     name = written + (f":{start:.10g}-{end:.10g}".removesuffix("-0") if start or end else "")
     return Row(
         place=place,

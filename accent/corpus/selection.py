@@ -65,7 +65,7 @@ def roles(rows: Sequence[Row], parts: PartSettings) -> dict[str, set[str]]:
 
 
 def cap(rows: Sequence[Row], minutes: float) -> None:
-    """Keep a speaker's rows, a part at a time in turn and in the arbitrary order of their keys, up to the cap."""
+    """Keep a speaker's rows up to the cap: from each part in turn, in the arbitrary order of their keys."""
     for own in grouped(kept(rows), "speaker").values():
         parts = grouped(sorted(own, key=lambda row: row.key), "part").values()
         queue = sorted((turn, row.key, row) for part in parts for turn, row in enumerate(part))

@@ -103,7 +103,8 @@ def read_sheet(
     )
     if missing := [name for name in required if name not in columns]:
         raise AccentError(
-            f"{path.name} line {top}: found no column called {' or '.join(missing)}. The table needs a header with "
+            f"{path.name} line {top}: found no column called {' or '.join(missing)}. "
+            "The table needs a header with "
             f"{', '.join(required)}, between tabs, commas or semicolons."
         )
     for name, places in columns.items():

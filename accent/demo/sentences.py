@@ -15,8 +15,8 @@ FRAMES = [
     "can {who} {do} {what} for us?",
 ]
 CHOICES = {
-    "who": "my father|her daughter|the nurse|a young farmer|our butcher|the dancer|his mother|that boy|the cook"
-    "|your uncle|the judge|a poor sailor|the girls|my aunt|the bus driver|their teacher",
+    "who": "my father|her daughter|the nurse|a young farmer|our butcher|the dancer|his mother|that boy"
+    "|the cook|your uncle|the judge|a poor sailor|the girls|my aunt|the bus driver|their teacher",
     "did": "bought|took|found|painted|brought|pushed|measured|washed|chose|carried|dropped|sold",
     "done": "cut|moved|touched|weighed|hidden|covered",
     "do": "fetch|pass|pull|share|hold|count|buy|throw",
@@ -24,7 +24,8 @@ CHOICES = {
     "|the purple coat|half a loaf|the sugar|a bunch of flowers|three heavy chairs|the toy car|a jar of honey",
     "where": "near the castle|on the path|in the north|by the harbour|outside the house|under the stairs"
     "|on the grass|at the church|down the road|behind the garage|in the bath|across the moor",
-    "when": "last night|on thursday|after lunch|before dawn|this year|at four|in march|one sunday|early today",
+    "when": "last night|on thursday|after lunch|before dawn|this year|at four|in march|one sunday"
+    "|early today",
     "went": "laughed|stayed|worked|walked home|stood still|sang|waited|fell asleep",
     "how": "rather cold|very dark|far too loud|quite strange|warm enough|dirty|lovely|a bit rough",
 }

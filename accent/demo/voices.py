@@ -26,7 +26,7 @@ def _in_room(samples: np.ndarray, room: np.random.Generator, rate: int) -> np.nd
     return np.fft.irfft(np.fft.rfft(samples, size) * np.fft.rfft(response, size))[: len(samples)]
 
 
-def record(recipe: str, rate: int) -> Recording:
+def record(_: str, recipe: str, rate: int) -> Recording:
     """`recipe` is a JSON list: speaker, gender, espeak-ng voice and text."""
     speaker, gender, voice, text = json.loads(recipe)
     traits = random.Random(speaker)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from accent.corpus.checks import bad_rows, is_good, utterances, with_facts
+from accent.corpus.checks import bad_rows, is_good, overview, utterances, with_facts
 from accent.corpus.contradictions import in_folds
 from accent.corpus.table import Table
 from accent.errors import AccentError
@@ -11,12 +11,17 @@ from accent.files import read_json, write_json
 from accent.tsv import write_tsv
 
 
-def list_rows(config: dict[str, Any], rows: list[Path], left_out: Path) -> None:
+def list_rows(config: dict[str, Any], listed: dict[str, str], rows: list[Path], left_out: Path) -> None:
     """Plan again, because the rows are too many for a command line."""
     from accent.config import Settings
     from accent.corpus.planning import plan_datasets
 
     datasets, _ = plan_datasets(Settings.model_validate(config))
+    if any(datasets[name].whole_digest() != planned for name, planned in listed.items()):
+        raise AccentError(
+            "The corpus has changed since the run began, or its loader gives other rows each time. "
+            "Repeat the command once it is steady."
+        )
     for path in rows:
         datasets[path.parent.name].rows.save(path)
     write_json(left_out, [row for dataset in datasets.values() for row in dataset.left_out])
@@ -36,7 +41,7 @@ def check(rows: list[Path], found: list[Path], left_out: Path, rate: int, reject
         problems.append(
             f"{len(problems)} bad rows. Mend them, or set `skip_bad_rows: true` for their corpus."
         )
-        raise AccentError("\n".join(problems))
+        raise AccentError("\n".join([overview(tables["corpus"]), "", *problems]))
     corpus = tables["corpus"]
     folds, accents = sorted(set(corpus["fold"].tolist()) - {-1}), sorted(set(corpus["accent"].tolist()))
     problems += in_folds(utterances(corpus), folds, accents)

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from accent.demo.voices import record
-from accent.steps.audio import write_shard
+from accent.steps.audio import convert
 
 
 def synthesise(rows: Path, shard: str, rate: int, waves: Path, found: Path) -> None:
-    write_shard(rows, shard, rate, lambda _, recipe: record(recipe, rate), waves, found)
+    convert(rows, shard, rate, waves, found, record)

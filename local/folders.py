@@ -1,0 +1,50 @@
+"""Recordings whose paths give their labels, with transcripts beside them or in an HTK master label file."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from accent.corpus.layouts import AUDIO, MasterLabels, find, htk_words
+from accent.corpus.sheets import read_text
+from accent.errors import AccentError
+
+FIELDS = ("accent", "gender", "speaker", "part", "fold", "group")
+STARS = {"**/": "(?:[^/]+/)*", "*": "[^/]*"}
+
+
+def _expression(pattern: str) -> re.Pattern[str]:
+    expression = ""
+    for at, piece in enumerate(re.split(r"(\{[^{}]*\}|\*\*/|\*)", pattern.removeprefix("./"))):
+        if not at % 2 or piece in STARS:
+            expression += STARS.get(piece, re.escape(piece))
+        elif (name := piece[1:-1]) in FIELDS:
+            expression += f"(?P={name})" if f"<{name}>" in expression else f"(?P<{name}>[^/]+?)"
+        else:
+            raise AccentError(f"pattern: unknown field {piece}. Use * for any text, or: {', '.join(FIELDS)}.")
+    if "<speaker>" not in expression:
+        raise AccentError("pattern: say where the {speaker} is, as in {accent}/{speaker}/*.wav.")
+    return re.compile(expression, re.IGNORECASE)
+
+
+def load(
+    path: Path,
+    pattern: str = "{accent}/{speaker}/**/*",
+    mlf: Path | None = None,
+    qualify_speakers: bool = False,
+) -> Iterator[dict[str, object]]:
+    expression, labels = _expression(pattern), MasterLabels(mlf) if mlf else None
+    beside = {file.with_suffix(""): file for ending in (".lab", ".txt") for file in find(path, ending)}
+    for file in find(path, *AUDIO, *re.findall(r"\.\w+$", pattern.lower())):
+        relative = file.relative_to(path)
+        if not (match := expression.fullmatch(relative.as_posix())):
+            yield {"path": file, "left_out": f"the path does not match {pattern}"}
+            continue
+        row = match.groupdict()
+        if qualify_speakers:
+            row["speaker"] = relative.as_posix()[: match.end("speaker")]
+        if labels:
+            row["text"] = labels.text(relative)
+        elif transcript := beside.get(file.with_suffix("")):
+            text = read_text(transcript)
+            row["text"] = htk_words(text) if transcript.suffix.lower() == ".lab" else text
+        yield {"path": file, **row}

@@ -1,0 +1,115 @@
+import struct
+
+import numpy as np
+import pytest
+import soundfile
+
+from accent.corpus import audio
+from accent.corpus.audio import BadAudio, read_recording, read_speech
+
+
+def heard(path, samples, rate=16000, target=16000, **options):
+    soundfile.write(path, samples, rate, **options)
+    return read_speech(path, target).samples
+
+
+@pytest.mark.parametrize("rate", [16000, 44100])
+@pytest.mark.parametrize(
+    ("change", "options"),
+    [
+        (lambda x: x, {"subtype": "PCM_24"}),
+        (lambda x: x, {"subtype": "FLOAT"}),
+        (lambda x: x, {"format": "WAVEX"}),
+        (lambda x: x, {"format": "FLAC"}),
+        (lambda x: x, {"format": "NIST"}),
+        (lambda x: np.c_[x, x], {}),
+        (lambda x: np.c_[x, 0 * x], {}),
+        (lambda x: np.c_[0 * x, x], {}),
+        (lambda x: np.c_[x, -x], {}),
+        (lambda x: np.pad(x, (12345, 54321)), {}),
+    ],
+)
+def test_the_same_sound_gives_the_same_samples(tmp_path, sound, rate, change, options):
+    clean = heard(tmp_path / "clean.wav", sound(1, rate), rate)
+    assert np.array_equal(heard(tmp_path / "other.wav", change(sound(1, rate)), rate, **options), clean)
+
+
+@pytest.mark.parametrize("size", [0, 0x7FFFF000, 0xFFFFFFFF])
+def test_streamed_header_and_wrong_extension(tmp_path, sound, size):
+    clean = heard(tmp_path / "clean.wav", sound())
+    data = bytearray((tmp_path / "clean.wav").read_bytes())
+    data[4:8] = data[40:44] = struct.pack("<I", size)
+    (tmp_path / "streamed.raw").write_bytes(data)
+    assert np.array_equal(read_speech(tmp_path / "streamed.raw", 16000).samples, clean)
+
+
+@pytest.mark.parametrize(
+    ("rate", "name", "subtype"),
+    [(8000, "a.wav", "ULAW"), (22050, "a.mp3", None), (48000, "a.ogg", "OPUS"), (96000, "a.flac", "PCM_24")],
+)
+def test_a_tone_keeps_its_pitch_and_level(tmp_path, rate, name, subtype):
+    tone = 0.25 * np.cos(2 * np.pi * 440 * np.arange(2 * rate) / rate)
+    samples = heard(tmp_path / name, tone, rate, 8000, subtype=subtype)
+    assert len(samples) == pytest.approx(16000, abs=2)
+    assert np.abs(np.fft.rfft(samples, 16000)).argmax() == 880
+    assert samples.std() == pytest.approx(8192 / np.sqrt(2), rel=0.05)
+
+
+def test_dither_is_one_step_and_loud_floats_are_not_clipped(tmp_path, sound):
+    assert (heard(tmp_path / "a.wav", sound()) - sound() * 32768).std() == pytest.approx(1.04, abs=0.05)
+    loud = heard(tmp_path / "b.wav", sound() * 32768, subtype="FLOAT")
+    assert np.corrcoef(loud, sound())[0, 1] > 0.9999
+
+
+def test_segments_keep_their_place_after_padding_over_several_blocks(tmp_path, sound, monkeypatch):
+    monkeypatch.setattr(audio, "BLOCK", 5000)
+    whole = np.c_[np.pad(sound(2), 16000), np.pad(sound(2, seed=1), 16000)]
+    alone = heard(tmp_path / "part.wav", whole[24000:40000, 1])
+    soundfile.write(tmp_path / "whole.wav", whole, 16000)
+    recording = read_recording(tmp_path / "whole.wav", 16000)
+    assert np.array_equal(recording.speech(1.5, 2.5, channel=2), alone)
+    for segment, reason in [((3, 4.5), "past the end"), ((0, 0.9), "silent"), ((1, 2, 3), "no channel 3")]:
+        with pytest.raises(BadAudio, match=reason):
+            recording.speech(*segment)
+
+
+@pytest.mark.parametrize("kind", ["WAV", "WAVEX", "AIFF", "FLAC", "NIST", "MP3", "VORBIS", "OPUS"])
+def test_truncated(tmp_path, sound, kind):
+    options = {"format": "OGG", "subtype": kind} if kind in ("VORBIS", "OPUS") else {"format": kind}
+    heard(path := tmp_path / "a", sound(6), **options)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
+    with pytest.raises(BadAudio, match="truncated"):
+        read_speech(path, 16000)
+
+
+@pytest.mark.parametrize(
+    ("content", "reason"),
+    [
+        (None, "missing"),
+        (b"", "empty"),
+        (b"some text" * 50, "not WAV"),
+        (b"NIST_1A\n   1024\nsample_coding -s26 pcm,embedded-shorten-v2.00\nend_head\n", "sph2pipe"),
+        (np.zeros(0), "empty"),
+        (np.zeros(16000), "silent"),
+        (np.full(16000, 0.3), "silent"),
+        (np.linspace(-1, 1, 800), "too short"),
+        (np.r_[np.ones(8000), np.nan], "not finite"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_audio_is_named(tmp_path, content, reason):
+    path = tmp_path / "a.wav"
+    if isinstance(content, bytes):
+        path.write_bytes(content)
+    elif content is not None:
+        soundfile.write(path, content, 16000, subtype="FLOAT")
+    with pytest.raises(BadAudio, match=rf"a\.wav: .*{reason}"):
+        read_speech(path, 16000)
+
+
+@pytest.mark.parametrize("options", [{"format": "MP3"}, {"format": "OGG", "subtype": "OPUS"}])
+def test_reading_compressed_audio_in_blocks_leaves_no_seams(tmp_path, sound, monkeypatch, options):
+    soundfile.write(tmp_path / "a", sound(4), 16000, **options)
+    monkeypatch.setattr(audio, "BLOCK", 10000)
+    whole, _ = soundfile.read(tmp_path / "a", dtype="float32", always_2d=True)
+    assert np.allclose(read_recording(tmp_path / "a", 16000).samples, whole, atol=1e-4)

@@ -1,0 +1,98 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from accent.config.corpus import CorpusSettings
+from accent.corpus.loading import load_rows
+from accent.corpus.rows import unify_labels
+from accent.corpus.sheets import read_sheet
+from accent.errors import AccentError
+
+CLEAN = """path\tspeaker\taccent\tgender\tstart\tend\tfold\ttext
+a b.wav\t007\tnorth east\tf\t0\t1.5\t0\t"Well," she said
+c.wav\tNA\tnorth east\tm\t2.25\t3\t1\tone; two
+d.wav\t7\tnorth east\tf\t\t\t1\t
+"""
+EXPECTED = [
+    ("a b.wav:0-1.5", "007", "north east", "f", 0, 1.5, "0", '"Well," she said'),
+    ("c.wav:2.25-3", "NA", "north east", "m", 2.25, 3, "1", "one; two"),
+    ("d.wav", "7", "north east", "f", 0, 0, "1", ""),
+]
+
+
+def saved(delimiter, text=CLEAN, **options):
+    file = io.StringIO()
+    csv.writer(file, delimiter=delimiter, **options).writerows(line.split("\t") for line in text.splitlines())
+    return file.getvalue()
+
+
+def loaded(path):
+    rows = load_rows(CorpusSettings(path=path))
+    unify_labels(rows)
+    return [(r.id, r.speaker, r.accent, r.gender, r.start, r.end, r.fold_name, r.text) for r in rows]
+
+
+VARIANTS = {
+    "clean": CLEAN,
+    "comma": saved(","),
+    "quoted tabs": saved("\t"),
+    "all quoted": saved(",", quoting=csv.QUOTE_ALL),
+    "decimal commas": saved(";", CLEAN.replace("1.5", "1,5").replace("2.25", "2,25")),
+    "mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "CR": CLEAN.replace("\n", "\r"),
+    "title and blanks": 'Speakers, "final\n\n' + CLEAN.replace("\nc.wav", "\n\n\t\t\nc.wav"),
+    "other names": CLEAN.replace("path\tspeaker", " File Name\tSpeaker_ID")
+    .replace("gender", "SEX")
+    .replace("text", "Transcript"),
+    "spellings": CLEAN.replace("north east\tm", " North  East \tMale").replace("\tf\t", "\tFemale\t"),
+    "float folds": CLEAN.replace("\t1\t", "\t1.0\t"),
+    "two tables pasted": CLEAN.replace("c.wav", CLEAN.splitlines()[0] + "\nc.wav"),
+}
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_as_people_save_it(tmp_path, put, name):
+    assert loaded(put(tmp_path / "m.csv", VARIANTS[name])) == EXPECTED
+
+
+def test_a_lone_quotation_mark_does_not_swallow_rows(tmp_path, put):
+    path = put(tmp_path / "m.tsv", 'path\tspeaker\ttext\na\t1\t"Go\nb\t13\ton\nc\t1\thome"\n')
+    assert [row[-1] for row in loaded(path)] == ['"Go', "on", 'home"']
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "no column called path or speaker"),
+        (b"path,accent\na,b\n", "line 1: found no column called speaker"),
+        (b"file,audio,speaker\na,b,c\n", '"file" and "audio" could each be the path'),
+        (b"path,speaker\n", "no recordings"),
+        (b"path,speaker\n\na,\n", "line 3: the speaker is empty"),
+        (b"path,speaker,text\na,b,well, then\n", "line 2: 4 cells"),
+        (b'path,speaker\na,"b\nc,d\n', "line 2: a quotation mark"),
+        (b"path,speaker,start\na,b,1:02\nc,d,-1\n", '(?s)line 2: start is "1:02".*line 3'),
+        (b"path,speaker,start,end\na,b,2,1\n", "line 2: the segment ends"),
+        (b"path,speaker,channel\na,b,0\n", "count from 1"),
+        ("path,speaker\na,José\n".encode("cp1252"), "line 2: this is not UTF-8"),
+        ("path,speaker\na,b\n".encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_what_is_unclear_is_named(tmp_path, content, message):
+    (tmp_path / "m.csv").write_bytes(content)
+    with pytest.raises(AccentError, match=message):
+        loaded(tmp_path / "m.csv")
+
+
+CELL = st.text("ab,;\"'|$ é語{", min_size=1).map(str.strip).filter(bool)
+
+
+@settings(max_examples=100, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.tuples(CELL, CELL), max_size=4), st.sampled_from(",;\t"))
+def test_whatever_a_spreadsheet_writes_is_read_back(tmp_path_factory, rows, delimiter):
+    path = tmp_path_factory.getbasetemp() / "sheet.csv"
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file, delimiter=delimiter).writerows([("path", "speaker"), *rows])
+    assert [(row["path"], row["speaker"]) for row in read_sheet(path, ["path", "speaker"])] == rows

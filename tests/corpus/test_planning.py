@@ -1,0 +1,144 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from accent.corpus import planning
+from accent.corpus.folds import deal, inner_folds
+from accent.errors import AccentError
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("fm")), max_size=40), st.integers(2, 5))
+def test_folds_are_balanced_by_accent_and_gender(people, count):
+    folds = deal({str(n): [person] for n, person in enumerate(people)}, count, seed=0)
+    for kind in (lambda person: person[0], lambda person: person, lambda person: None):
+        sizes = Counter((kind(person), folds[str(n)]) for n, person in enumerate(people))
+        for cell in set(map(kind, people)):
+            assert np.ptp([sizes[cell, fold] for fold in range(count)]) <= 1
+
+
+def test_inner_folds_follow_speakers_and_seed_and_not_row_order():
+    speakers = np.repeat(np.arange(30), 3).astype(str)
+    accents = np.repeat(np.arange(30) % 3, 3)
+    folds = inner_folds(speakers, accents, 5, 0)
+    order = np.random.default_rng(0).permutation(90)
+    assert np.array_equal(inner_folds(speakers[order], accents[order], 5, 0), folds[order])
+    assert len(set(zip(speakers, folds, strict=True))) == 30
+    assert set(Counter(zip(accents, folds, strict=True)).values()) == {6}
+    assert not np.array_equal(inner_folds(speakers, accents, 5, 1), folds)
+
+
+def test_an_edit_changes_only_the_digests_that_depend_on_it(tmp_path, people, planned, put, monkeypatch):
+    monkeypatch.setattr(planning, "SHARD_SECONDS", 2)
+    before = planned(people)[0]["corpus"]
+    assert len(before.shards) == 4
+    assert before.rows["shard"].tolist() == sorted(before.rows["shard"])
+    assert planned(people[::-1])[0]["corpus"].digest(planning.LABELS) == before.digest(planning.LABELS)
+
+    people[0] |= {"text": "new words", "accent": "south"}
+    edited = planned(people)[0]["corpus"]
+    assert (edited.audio, edited.digest(["speaker"])) == (before.audio, before.digest(["speaker"]))
+    assert all(edited.digest([name]) != before.digest([name]) for name in ("text", "accent"))
+
+    put(tmp_path / "north0.wav", seconds=0.5)
+    replaced = planned(people)[0]["corpus"]
+    own = replaced.rows["shard"][replaced.rows["speaker"] == "north0"].tolist()
+    assert [shard for shard in before.shards if replaced.audio[shard] != before.audio[shard]] == own
+    assert replaced.digest([]) != before.digest([])
+
+
+def test_the_rate_is_the_lowest_in_the_experiment(tmp_path, people, planned, manifest, put):
+    put(tmp_path / "north1.wav", rate=44100)
+    assert planned(people)[1] == 16000
+    put(tmp_path / "phone.wav", rate=11025)
+    native = manifest([{"path": "phone.wav", "speaker": "x", "text": "hello"}], "native.tsv")
+    assert planned(people, asr={"baseline": {"corpus": {"path": str(native)}}})[1] == 8000
+
+
+def test_groups_never_cross_folds(people, planned):
+    rows = planned([row | {"group": f"site{n % 3}"} for n, row in enumerate(people)])[0]["corpus"].rows
+    assert len(set(zip(rows["group"], rows["fold"], strict=True))) == len(set(rows["fold"])) == 3
+
+
+def test_parts_give_roles_and_unused_ones_are_counted(people, planned):
+    rows = [row | {"part": part, "start": n / 10} for row in people for n, part in enumerate("ABC")]
+    corpus = planned(rows, parts={"test": "a", "train": ["A", "B"], "adapt": ["B"]})[0]["corpus"]
+    roles = {role: set(corpus.rows["part"][corpus.rows[role]]) for role in ("test", "train", "adapt")}
+    assert roles == {"test": {"A"}, "train": {"A", "B"}, "adapt": {"B"}}
+    assert len(corpus.left_out) == 12
+    with pytest.raises(AccentError, match=r'parts\.test: the corpus has no "D"'):
+        planned(rows, parts={"test": ["D"]})
+
+
+def test_a_test_corpus_replaces_the_folds(people, planned, manifest):
+    test = {"path": str(manifest([people[0], people[6]], "test.tsv"))}
+    rows = planned(people[1:6] + people[7:], test_corpus=test)[0]["corpus"].rows
+    assert sorted(rows["speaker"][rows["fold"] == 0]) == ["north0", "south0"]
+    assert (rows["fold"] < 0).sum() == 10
+    with pytest.raises(AccentError, match='"north0" is in the training corpus too'):
+        planned(people, test_corpus=test)
+
+
+def test_the_baseline_may_not_have_heard_the_test_speech(people, planned, manifest):
+    same = {"path": str(manifest([people[0] | {"speaker": "x", "text": "hello"}], "native.tsv"))}
+    with pytest.raises(AccentError, match=r"line 2: .* also trains the baseline"):
+        planned(people, asr={"baseline": {"corpus": same}})
+
+
+def test_selection_counts_what_it_leaves_out(people, planned):
+    people[0]["accent"] = "Geordie"
+    extra = [("a", ""), ("b", "north"), ("b", "south"), ("c", "rare"), ("d", "unwanted")]
+    rows = people + [{"path": f"{n}.wav", "speaker": who, "accent": it} for n, (who, it) in enumerate(extra)]
+    options = {"rename": {"geordie": "north"}, "accents": ["north", "South", "rare"], "min_speakers": 3}
+    corpus = planned(rows, options | {"drop_unlabelled": True, "drop_conflicting": True})[0]["corpus"]
+    assert Counter(corpus.rows["accent"].tolist()) == {"north": 6, "south": 6}
+    words = ["no accent", "conflicting", "conflicting", "fewer than 3", "not among"]
+    assert all(word in reason for word, (*_, reason) in zip(words, corpus.left_out, strict=True))
+
+
+def test_the_cap_keeps_every_part(people, planned):
+    turns = [{"part": "AAAAAAAB"[n], "start": 10 * n, "end": 10 * n + 10} for n in range(8)]
+    corpus = planned([row | turn for row in people for turn in turns], {"max_minutes_per_speaker": 0.5})[0][
+        "corpus"
+    ]
+    assert Counter(corpus.rows["part"].tolist()) == {"A": 24, "B": 12}
+    assert len(corpus.left_out) == 60
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"speaker": "north0", "gender": "f"}, 'line 13: speaker "north0" has accents north and south'),
+        ({"speaker": "south0"}, "has genders f and m"),
+        ({"id": "south0.wav"}, 'line 13: the id "south0.wav" is repeated from manifest.tsv line 8'),
+        ({"path": "./north0.wav"}, "the same audio is listed at manifest.tsv line 2"),
+        ({"accent": ""}, "line 13: .* has no accent"),
+        ({"fold": "1"}, "line 2: .* has no fold"),
+        ({"accent": "west"}, '"west" has 1 speakers, and 3 folds need 3'),
+    ],
+)
+def test_contradictions_stop_even_when_bad_rows_are_skipped(people, planned, change, message):
+    people[-1] |= change
+    with pytest.raises(AccentError, match=message):
+        planned(people, {"skip_bad_rows": True})
+
+
+def test_own_folds_are_kept_and_checked(people, planned):
+    rows = [row | {"fold": (10, 2)[n % 2]} for n, row in enumerate(people)]
+    table = planned(rows)[0]["corpus"].rows
+    assert set(zip(table["fold"], table["fold_name"], strict=True)) == {(0, "2"), (1, "10")}
+    with pytest.raises(AccentError, match='line 14: speaker "north0" is in folds 10 and 2'):
+        planned([*rows, rows[0] | {"fold": 2, "start": 0.1}])
+    with pytest.raises(AccentError, match='"north" has 0 training speakers when fold north is tested'):
+        planned([row | {"fold": row["accent"]} for row in people])
+
+
+def test_limits(people, planned, monkeypatch):
+    with pytest.raises(AccentError, match="251 accents, and the limit is 250"):
+        planned([{"path": n, "speaker": n, "accent": n} for n in range(251)])
+    monkeypatch.setattr(planning, "MAX_ROWS", 11)
+    with pytest.raises(AccentError, match="12 rows, and the limit is 11"):
+        planned(people)
