@@ -25,7 +25,7 @@ rule describe_run:
         **step(
             "about.describe",
             table=columns("corpus", "speaker_key", "accent", "gender", "seconds"),
-            config=settings,
+            config=settings.model_dump(mode="json", exclude_none=True),
             synthetic=plan.datasets["corpus"].synthetic,
             rate=plan.rate,
         ),

@@ -101,8 +101,8 @@ class Findings:
             return []
         meaning = {row["condition"]: row["description"] for row in self.table("conditions")}
         selected = next(name for name in ("A1", "A0", "B2") if name in wer)
-        shown = [f"{decimals(wer[name])}% for {name} ({meaning[name]})" for name in ("B0", selected, "best")]
-        sentences = [f"Word error is {', '.join(shown[:2])} and {shown[2]}."]
+        shown = [f"{decimals(wer[n])}% for {n} ({meaning[n]})" for n in ("B0", selected, "best") if n in wer]
+        sentences = [f"Word error is {', '.join(shown[:-1])} and {shown[-1]}."]
         for control, (better, worse, level) in VERDICTS.items():
             for row in self.table("wer_tests", condition=selected, against=control):
                 difference, p = float(row["difference"]), float(row["p"])
