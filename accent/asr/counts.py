@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from accent.kaldi.acoustic import AcousticModel
+from accent.kaldi.gmm import moments
 from accent.parallel import blocks
 
 BLOCK = 4096
@@ -19,7 +20,12 @@ class Counts:
     """Only the Gaussians that the speech reached are held."""
 
     gaussians: np.ndarray  # (reached,) indices, ascending
-    sums: np.ndarray  # (reached, features + 1) the frames weighted by posterior, then the occupancy
+    sums: np.ndarray  # (reached, 2 features + 1) the `moments` of the frames, weighted by posterior
+
+    def split(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Occupancy (reached, 1), and the sums of frames and of their squares."""
+        features = self.sums.shape[1] // 2
+        return self.sums[:, -1:], self.sums[:, :features], self.sums[:, features:-1]
 
     @cached_property
     def frames(self) -> float:
@@ -29,7 +35,7 @@ class Counts:
 def accumulate(model: AcousticModel, aligned: Iterable[tuple[np.ndarray, np.ndarray]]) -> Counts:
     """Statistics of pairs of frames and alignment, each frame shared among its state's Gaussians."""
     mixture, starts = model.gaussians, model.starts
-    total = np.zeros((len(mixture.means), mixture.means.shape[1] + 1))
+    total = np.zeros((len(mixture.means), 2 * mixture.means.shape[1] + 1))
     scales = np.log(mixture.weights) - 0.5 * np.log(mixture.variances).sum(axis=1)
     for frames, alignment in aligned:
         for block in blocks(len(frames), BLOCK):
@@ -48,14 +54,14 @@ def accumulate(model: AcousticModel, aligned: Iterable[tuple[np.ndarray, np.ndar
             kept = np.flatnonzero(posterior)
             kept = kept[np.argsort(gaussian[kept], kind="stable")]
             reached, places = np.unique(gaussian[kept], return_index=True)
-            weighted = np.c_[frames[block][frame[kept]], np.ones(len(kept))] * posterior[kept, None]
+            weighted = moments(frames[block][frame[kept]]) * posterior[kept, None]
             total[reached] += np.add.reduceat(weighted, places)
     return _reached(total)
 
 
 def add(model: AcousticModel, weighted: Iterable[tuple[Counts, float]]) -> Counts:
     size, features = model.gaussians.means.shape
-    total = np.zeros((size, features + 1))
+    total = np.zeros((size, 2 * features + 1))
     for counts, weight in weighted:
         total[counts.gaussians] += weight * counts.sums
     return _reached(total)

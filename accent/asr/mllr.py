@@ -10,6 +10,9 @@ from accent.kaldi.acoustic import AcousticModel, read_integers, read_marked_inte
 from accent.kaldi.objects import Reader
 
 WORST_CONDITION = 1e9
+# Many readings of a few words give a class the frames, but its transform then throws the unheard Gaussians
+# far off. So a class must also have had most of its Gaussians heard, or this many of them.
+HEARD_SHARE, HEARD_GAUSSIANS = 0.75, 800
 
 
 @dataclass(frozen=True)
@@ -51,18 +54,21 @@ def mllr(
     features, nodes = means.shape[1], len(tree.parents)
     extended = np.c_[means, np.ones(len(means))]
     frames = np.zeros(nodes)
+    heard, sizes = (
+        np.bincount(leaves, minlength=nodes) for leaves in (tree.leaf[counts.gaussians], tree.leaf)
+    )
     scatter = np.zeros((nodes, features, features + 1, features + 1))
     cross = np.zeros((nodes, features, features + 1))
-    leaves = tree.leaf[counts.gaussians]
+    leaves, (occupancy, sums, _) = tree.leaf[counts.gaussians], counts.split()
     for leaf in np.unique(leaves):
-        gaussians, sums = counts.gaussians[leaves == leaf], counts.sums[leaves == leaf]
-        points, precisions = extended[gaussians], 1 / variances[gaussians]
-        frames[leaf] = sums[:, -1].sum()
-        weighted = (sums[:, -1:] * precisions).T[:, None, :] * points.T
+        own = leaves == leaf
+        points, precisions = extended[counts.gaussians[own]], 1 / variances[counts.gaussians[own]]
+        frames[leaf] = occupancy[own].sum()
+        weighted = (occupancy[own] * precisions).T[:, None, :] * points.T
         scatter[leaf] = (weighted.reshape(-1, len(points)) @ points).reshape(scatter.shape[1:])
-        cross[leaf] = (sums[:, :-1] * precisions).T @ points
+        cross[leaf] = (sums[own] * precisions).T @ points
     for node, parent in enumerate(tree.parents[:-1]):
-        for totals in (frames, scatter, cross):
+        for totals in (frames, heard, sizes, scatter, cross):
             totals[parent] += totals[node]
 
     prior = np.zeros(scatter.shape[1:])
@@ -70,11 +76,12 @@ def mllr(
         prior += (
             (1 / variances).mean(axis=0)[:, None, None] * (extended.T @ extended) * prior_frames / len(means)
         )
+    covered = (heard >= HEARD_SHARE * sizes) | (heard >= HEARD_GAUSSIANS) | (tree.parents == np.arange(nodes))
     identity = np.eye(features, features + 1)
     transforms = [identity] * nodes
     for node in reversed(range(nodes)):
         transforms[node] = transforms[tree.parents[node]]
-        if frames[node] >= min_frames and (prior_frames or _determined(scatter[node])):
+        if frames[node] >= min_frames and (prior_frames or (covered[node] and _determined(scatter[node]))):
             target = cross[node][..., None] + prior @ transforms[node][..., None]
             transforms[node] = np.linalg.solve(scatter[node] + prior, target)[..., 0]
     if transforms[-1] is identity:
@@ -90,11 +97,3 @@ def _determined(scatter: np.ndarray) -> bool:
     # The rows' systems differ only in how they weigh the same Gaussians, so one stands for all.
     spread = np.linalg.eigvalsh(scatter[0])
     return bool(spread[0] * WORST_CONDITION > spread[-1])
-
-
-def map_means(model: AcousticModel, counts: Counts, prior_frames: float) -> AcousticModel:
-    """Move each mean toward its own frames, as if `prior_frames` had confirmed where it is."""
-    means = model.gaussians.means.copy()
-    pooled = prior_frames * means[counts.gaussians] + counts.sums[:, :-1]
-    means[counts.gaussians] = pooled / (prior_frames + counts.sums[:, -1:])
-    return model.with_means(means)
