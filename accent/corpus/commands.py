@@ -11,7 +11,7 @@ from accent.config_file import read_config
 from accent.corpus.checks import bad_rows, is_good, overview, with_facts
 from accent.corpus.contradictions import among_rows
 from accent.corpus.conversion import Facts, converted, read_source
-from accent.corpus.planning import Dataset, choose_rate, make_dataset, plan_datasets, read_corpus
+from accent.corpus.planning import Dataset, choose_rate, make_dataset, plan_datasets, read_corpus, with_folds
 from accent.corpus.selection import kept
 from accent.corpus.table import Table
 from accent.demo.voices import record
@@ -56,18 +56,27 @@ def _decoded(dataset: Dataset, rate: int) -> Table:
 def check(path: Path, options: dict[str, object]) -> None:
     """Print the summary of a corpus, or of a config's corpora, and raise every problem."""
     problems: list[str] = []
+    advice = "No problems."
     if path.suffix.lower() in (".yaml", ".yml"):
         if options:
             raise AccentError(f"Set `{min(options)}` in {path.name}, not on the command line.")
         datasets, rate = plan_datasets(read_settings(path))
         datasets.pop("cuts", None)
     else:
-        source = read_corpus(
-            validate({"corpus": {"path": path, **options}}, Path.cwd() / "accent check").corpus
-        )
+        settings = validate({"corpus": {"path": path, **options}}, Path.cwd() / "accent check")
+        source = read_corpus(settings.corpus)
         rows, rate = kept(source.rows), choose_rate([source])
-        problems += among_rows(rows, labelled=any(row.accent for row in rows))
+        problems += among_rows(rows, labelled=(labelled := any(row.accent for row in rows)))
         datasets = {"corpus": make_dataset(source, rate, {})}
+        if not labelled:
+            advice = (
+                "It has no accents, so it can only train or test a baseline, unless `metadata` adds them."
+            )
+        elif not problems:
+            try:
+                with_folds(source, settings, rate)
+            except AccentError as error:
+                advice = f"To run it, the config must settle this:\n{error}"
     for name, dataset in datasets.items():
         table = _decoded(dataset, rate)
         print(f"{name}{' (synthetic)' * dataset.synthetic}, at {rate} Hz", overview(table), sep="\n")
@@ -78,4 +87,4 @@ def check(path: Path, options: dict[str, object]) -> None:
         problems += bad_rows(table.where(~table["skippable"]))
     if problems:
         raise AccentError("\n".join([*problems, f"Problems: {len(problems)}."]))
-    print("No problems.")
+    print(advice)

@@ -1,6 +1,7 @@
 """Run a loader. Those in `local/` are loaded by file, exactly as a user's own is."""
 
 import inspect
+import re
 import runpy
 import traceback
 from collections.abc import Iterable, Iterator, Mapping
@@ -64,6 +65,17 @@ def _records(corpus: CorpusSettings) -> Iterator[Mapping[str, object]]:
         raise AccentError(f"{where}: {type(error).__name__}: {error}") from None
 
 
+def _doubtful(times: Mapping[str, str]) -> list[str]:
+    """Where times have both points and commas, 1,200 may be a thousand times what it seems."""
+    if not all(any(mark in time for time in times) for mark in ".,"):
+        return []
+    return [
+        f'{place}: "{time}" is unclear among times with both points and commas. Use one, for decimals only.'
+        for time, place in times.items()
+        if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", time)
+    ]
+
+
 def load_rows(corpus: CorpusSettings) -> list[Row]:
     path = corpus.path or Path()
     if missing := corpus.missing_downloads():
@@ -73,16 +85,17 @@ def load_rows(corpus: CorpusSettings) -> list[Row]:
             f"There is no corpus at {path}. A relative path starts at the config file's folder."
         )
     folder = str(path if path.is_dir() else path.parent)
-    rows, problems = [], []
+    rows, problems, times = [], [], {}
     for number, record in enumerate(_records(corpus), 1):
         place = str(record.get("place") or record.get("path") or f"row {number}").removeprefix(f"{folder}/")
         try:
             rows.append(make_row(record, folder, place))
         except ValueError as problem:
             problems.append(f"{place}: {problem}")
+        times.update({time: place for name in ("start", "end") if isinstance(time := record.get(name), str)})
         if number > MAX_LISTED:
             raise AccentError(f"{path} lists more than {MAX_LISTED:,} rows, which is the limit.")
-    stop(problems)
+    stop(problems or _doubtful(times))
     if not rows:
         raise AccentError(f"The {Path(corpus.loader).stem} loader found no recordings in {path}.")
     for row in rows:

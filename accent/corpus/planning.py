@@ -160,7 +160,7 @@ def make_dataset(
     return Dataset(table, shards, audio, source.synthetic, left_out)
 
 
-def _accented(source: Source, settings: Settings, rate: int) -> Dataset:
+def with_folds(source: Source, settings: Settings, rate: int) -> Dataset:
     parts = roles(source.rows, settings.parts)
     rows = kept(source.rows)
     stop(list(among_rows(rows, labelled=True)))
@@ -199,7 +199,7 @@ def plan_datasets(settings: Settings) -> tuple[dict[str, Dataset], int]:
     named = {"baseline": baseline.corpus, "native": baseline.test_corpus} if baseline else {}
     others = {name: read_corpus(other) for name, other in named.items() if other}
     rate = settings.rate or choose_rate([corpus, *others.values()])
-    datasets = {"corpus": _accented(corpus, settings, rate)}
+    datasets = {"corpus": with_folds(corpus, settings, rate)}
     if cuts := _cuts(datasets["corpus"], settings.chunk_seconds):
         datasets["cuts"] = cuts
     for name, source in others.items():

@@ -105,6 +105,7 @@ def test_the_british_example_downloads_once_and_a_dry_run_never(tmp_path, site, 
         site.files[f"{name}.tar.gz"] = packed(name, files)
     assert "Would download" in run_workflow(tmp_path / "run", config, "-n").stderr
     assert not site.starts and not (tmp_path / "corpora").exists()
+    run_workflow(tmp_path / "run", config, "check")
     accent("download", tmp_path / "run/config.yaml")
     summary = accent("check", tmp_path / "run/config.yaml").stdout
     assert [line.split()[1] for line in summary.splitlines() if line.startswith("all")] == ["33", "1", "1"]

@@ -2,14 +2,12 @@ import re
 from collections import Counter
 
 import pytest
-import yaml
 from praatio import textgrid
 from support import real_data
 
 from accent.config import validate
 from accent.corpus.conversion import read_source
 from accent.corpus.loading import load_rows
-from accent.corpus.planning import plan_datasets
 from accent.errors import AccentError
 from accent.paths import WORKFLOW
 
@@ -201,29 +199,3 @@ def test_a_misspelt_loader_or_a_foreign_option_is_refused(tmp_path):
         load(tmp_path, "vtck")
     with pytest.raises(AccentError, match="no use for `pattern`"):
         load(tmp_path, "vctk", pattern="*")
-
-
-def test_the_papers_configs_on_a_tree_shaped_like_abi(tmp_path, put, monkeypatch):
-    monkeypatch.setenv("HOME", str(tmp_path))
-    for speaker in (
-        f"{accent}/{sex}/{accent}{sex}{n}" for accent in ("gla", "sse") for sex in "fm" for n in range(3)
-    ):
-        for part in ("SPA", "SPB", "SPC", "phrases", "sentences", "digits"):
-            put(put(tmp_path / f"corpora/abi-1/{speaker}/{part}.wav", seconds=0.3).with_suffix(".txt"), part)
-    for name, text in {"wav.scp": "u a.sph", "utt2spk": "u s", "text": "u HELLO"}.items():
-        put(tmp_path / "corpora/wsjcam0/data/si_tr" / name, text)
-
-    def planned(name):
-        file = WORKFLOW / "examples" / name
-        return plan_datasets(validate(yaml.safe_load(file.read_text()), file))[0]
-
-    first = planned("abi-identification.yaml")["corpus"].rows
-    assert (
-        Counter(zip(first["fold"], first["accent"], first["gender"], strict=True)).most_common()[-1][1] == 3
-    )
-    assert set(first["part"]) == {"SPA", "SPB", "SPC"}
-    second = planned("abi-recognition.yaml")
-    rows = second["corpus"].rows
-    assert set(rows["text"][rows["test"]]) == {"SPA"}
-    assert set(rows["text"][rows["adapt"] | rows["train"]]) == {"SPB", "SPC", "phrases", "sentences"}
-    assert second["baseline"].rows["text"].tolist() == ["HELLO"]

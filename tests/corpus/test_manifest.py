@@ -75,6 +75,7 @@ def test_a_lone_quotation_mark_does_not_swallow_rows(tmp_path, put):
         (b'path,speaker\na,"b\nc,d\n', "line 2: a quotation mark"),
         (b"path,speaker,start\na,b,1:02\nc,d,-1\n", '(?s)line 2: start is "1:02".*line 3'),
         (b"path,speaker,start,end\na,b,2,1\n", "line 2: the segment ends"),
+        (b"path;speaker;start\na;b;0.5\nc;d;1,200\n", 'line 3: "1,200" is unclear'),
         (b"path,speaker,channel\na,b,0\n", "count from 1"),
         ("path,speaker\na,José\n".encode("cp1252"), "line 2: this is not UTF-8"),
         ("path,speaker\na,b\n".encode("utf-16"), "not UTF-8"),
