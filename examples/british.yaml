@@ -17,7 +17,7 @@ corpus:
     - https://www.openslr.org/resources/83/southern_english_male.zip
     - https://www.openslr.org/resources/83/welsh_english_female.zip
     - https://www.openslr.org/resources/83/welsh_english_male.zip
-  max_minutes_per_speaker: 5 # of about 15; remove this line to use everything
+  max_minutes_per_speaker: 5 # remove this line to use everything
   skip_bad_rows: true
 
 chunk_seconds: 30 # joins a speaker's sentences

@@ -17,7 +17,7 @@ DIALECTS = {
 
 
 def load(path: Path) -> Iterator[dict[str, object]]:
-    texts = {}
+    texts: dict[str, str] = {}
     for index in find(path, "line_index.csv", "line_index_all.csv"):
         lines = (line.split(",", 2) for line in read_text(index).splitlines() if line.count(",") >= 2)
         texts |= {name.strip(): text for _, name, text in lines}

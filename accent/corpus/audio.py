@@ -60,7 +60,7 @@ def _mix(channels: np.ndarray) -> np.ndarray:
         return channels[:, 0]
     power = np.array([channel.var() for channel in channels.T])
     live = np.flatnonzero(power >= power.max() / 1000)
-    mean = sum(channels[:, channel] for channel in live) / np.float32(len(live))
+    mean = channels[:, live].mean(axis=1)
     return mean if mean.var() >= power.max() / 20 else channels[:, power.argmax()]
 
 

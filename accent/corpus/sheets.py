@@ -63,10 +63,13 @@ def _columns(header: Sequence[str], names: Mapping[str, str]) -> dict[str, list[
 
 def _records(path: Path, text: str, delimiter: str, quoted: bool) -> list[tuple[int, list[str]]]:
     """Each record and its line. Spreadsheets quote cells between tabs, but scripts seldom do."""
-    quoting = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     reader = csv.reader(
-        io.StringIO(text), delimiter=delimiter, quoting=quoting, strict=True, skipinitialspace=True
+        io.StringIO(text),
+        delimiter=delimiter,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        strict=True,
+        skipinitialspace=True,
     )
     records, line = [], 1
     try:

@@ -33,7 +33,7 @@ def cut(
 def make_table(corpus: Path, found: list[Path], table: Path) -> None:
     rows = Table.load(corpus)
     place = {key: row for row, key in enumerate(rows["key"].tolist())}
-    groups, seconds = [], {}
+    groups, seconds = [], dict[str, float]()
     for keys, lengths in (made for path in found for made in read_json(path)):
         groups.append(Group([place[key] for key in keys], len(lengths)))
         seconds.update(zip(piece_keys(rows, groups[-1]), lengths, strict=True))

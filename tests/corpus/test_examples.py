@@ -59,7 +59,9 @@ def test_the_second_paper(tmp_path, example):
     config["asr"]["baseline"] |= {"states": 120, "gaussians_per_state": 2}
     run_workflow(tmp_path, config, "recognise")
     rows = [row for row in read_tsv(tmp_path / "results/wer.tsv") if row["accent"] == "all"]
-    assert {"B0", "B1", "B2", "S0", "A0", "A1", "BS", "AS"} <= {row["condition"] for row in rows}
+    conditions = {row["condition"] for row in rows}
+    assert {"B0", "B1", "B2", "S0", "BS"} <= conditions
+    assert sum(name.startswith("S0-") for name in conditions) == 4
     assert {int(row["words"]) for row in rows} == {
         12 * len(sentence(random.Random("SPA"), "accented").split())
     }
