@@ -9,10 +9,7 @@ LISTING_MB = (
     300 + sum(len(plan.datasets[name].rows) + len(plan.datasets[name].left_out) for name in LOADED) // 200
 )
 CHECKED = ["results/rejected.tsv", *expand("work/data/{dataset}/utterances.json", dataset=plan.datasets)]
-
-
-def shard_audio(wildcards):
-    return plan.datasets[wildcards.dataset].audio[wildcards.shard]
+SHARD_AUDIO = lambda wildcards: plan.datasets[wildcards.dataset].audio[wildcards.shard]
 
 
 rule list_rows:
@@ -48,7 +45,7 @@ rule convert_audio:
         mem_mb=lambda wildcards: LISTING_MB + plan.datasets[wildcards.dataset].audio_mb(wildcards.shard),
         runtime=lambda wildcards: 5 + int(plan.datasets[wildcards.dataset].seconds(wildcards.shard) / 1800),
     params:
-        **step("audio.convert", rate=plan.rate, audio=shard_audio),
+        **step("audio.convert", rate=plan.rate, audio=SHARD_AUDIO),
     shell:
         RUN
 
@@ -59,7 +56,7 @@ use rule convert_audio as synthesise_demo with:
     wildcard_constraints:
         dataset="|".join(SYNTHETIC) or "none",
     params:
-        **step("demo.synthesise", rate=plan.rate, audio=shard_audio),
+        **step("demo.synthesise", rate=plan.rate, audio=SHARD_AUDIO),
 
 
 rule check_rows:
