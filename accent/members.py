@@ -3,12 +3,15 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
 from accent.corpus.folds import inner_folds
 from accent.corpus.table import Table, scored_rows, speaker_weights, training_rows
 from accent.scores import TEST, ScoreTable, save_scores
+
+Member = TypeVar("Member")
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,10 @@ class Rows:
     def training(self) -> np.ndarray:
         return self.inner != TEST
 
+    def where(self, mask: np.ndarray) -> "Rows":
+        kept = mask[self.training]
+        return Rows(self.keys[mask], self.inner[mask], self.accents, self.labels[kept], self.weights[kept])
+
     def out_of_sample(self, score: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
         """Scores of the training rows, by `score(seen, held)` on two masks of them for each inner fold."""
         inner = self.inner[self.training]
@@ -50,3 +57,19 @@ class Rows:
     def save(self, path: Path, systems: Mapping[str, np.ndarray]) -> None:
         tables = [ScoreTable(name, self.keys, self.accents, s, self.inner) for name, s in systems.items()]
         save_scores(path, tables)
+
+
+def save_members(path: Path, members: Mapping[str, object]) -> None:
+    """Write classifiers that are dataclasses of arrays. Their names may be any text."""
+    arrays = {
+        f"{n}.{part}": v for n, member in enumerate(members.values()) for part, v in vars(member).items()
+    }
+    np.savez(path, allow_pickle=False, names=np.array(list(members)), **arrays)
+
+
+def load_members(path: Path, kind: type[Member]) -> dict[str, Member]:
+    with np.load(path) as file:
+        return {
+            name: kind(**{part: file[f"{number}.{part}"] for part in kind.__annotations__})
+            for number, name in enumerate(file["names"].tolist())
+        }

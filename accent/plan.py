@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from accent.config import Settings
 from accent.corpus.planning import Dataset, plan_datasets
 from accent.corpus.table import ALL
+from accent.systems import choose_systems
 
 
 @dataclass(frozen=True)
@@ -25,12 +26,14 @@ class Plan:
 def plan(settings: Settings) -> Plan:
     datasets, rate = plan_datasets(settings)
     rows = datasets["corpus"].rows
+    identified = "cuts" if "cuts" in datasets else "corpus"
+    folds = [str(fold) for fold in sorted(set(rows["fold"].tolist())) if fold >= 0]
     return Plan(
         settings=settings,
         datasets=datasets,
         rate=rate,
-        identified="cuts" if "cuts" in datasets else "corpus",
-        folds=[str(fold) for fold in sorted(set(rows["fold"].tolist())) if fold >= 0],
+        identified=identified,
+        folds=folds,
         accents=sorted(set(rows["accent"].tolist())),
-        systems=list(settings.systems or ["ivector"]),
+        systems=choose_systems(settings, datasets[identified].rows, folds),
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
@@ -37,13 +36,16 @@ def spread(vectors: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.nda
     return mean, np.sqrt(np.einsum("n,nd->d", weights, np.nan_to_num(vectors - mean) ** 2) / mass)
 
 
-def train(vectors: np.ndarray, rows: Rows) -> tuple[Ridge, np.ndarray]:
+def train(vectors: np.ndarray, rows: Rows, standardise: bool = True) -> tuple[Ridge, np.ndarray]:
     """The classifier of the training rows, and (rows, penalties, accents) scores that are out of sample.
 
-    `vectors` is (rows, dimensions), with NaN for what is missing.
+    `vectors` is (rows, dimensions), with NaN for what is missing. Columns that are on one scale already
+    should not be standardised, which would blow up those that hardly vary.
     """
     training = vectors[rows.training].astype(np.float32, copy=False)
     mean, deviation = spread(training, rows.weights)
+    if not standardise:
+        deviation[:] = np.sqrt(np.mean(deviation**2))
     varies = deviation > 1e-6 * (1 + np.abs(mean))
     scale = (varies / np.where(varies, deviation, 1) / np.sqrt(max(varies.sum(), 1))).astype(np.float32)
     points = np.ones((len(training), len(mean) + 1), np.float32)  # the last column carries the offsets
@@ -77,16 +79,3 @@ def train(vectors: np.ndarray, rows: Rows) -> tuple[Ridge, np.ndarray]:
     weights = fit(everyone).astype(np.float32)
     ridge = Ridge(mean, weights[:-1] * scale[:, None, None], weights[-1])
     return ridge, rows.merge(inner, ridge.score(vectors[~rows.training]))
-
-
-def save_ridges(path: Path, ridges: Mapping[str, Ridge]) -> None:
-    arrays = {
-        f"{name}.{part}": value for name, ridge in ridges.items() for part, value in vars(ridge).items()
-    }
-    np.savez(path, allow_pickle=False, **arrays)
-
-
-def load_ridges(path: Path) -> dict[str, Ridge]:
-    with np.load(path) as file:
-        names = [entry.removesuffix(".mean") for entry in file.files if entry.endswith(".mean")]
-        return {n: Ridge(file[f"{n}.mean"], file[f"{n}.weights"], file[f"{n}.offsets"]) for n in names}

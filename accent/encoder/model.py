@@ -8,7 +8,8 @@ import numpy as np
 from accent.corpus.table import Speech
 from accent.encoder.extra import require_extra
 from accent.fusion import model as fusion
-from accent.ridge import load_ridges, members
+from accent.members import load_members
+from accent.ridge import Ridge, members
 from accent.scores import Scorer
 
 
@@ -22,7 +23,10 @@ class EncoderScorer:
         from accent.encoder.network import Network
 
         self.network = Network(folder / "network")
-        self.ridges, self.fusion = load_ridges(folder / "ridges.npz"), fusion.load(folder).fusions["encoder"]
+        self.ridges, self.fusion = (
+            load_members(folder / "ridges.npz", Ridge),
+            fusion.load(folder).fusions["encoder"],
+        )
 
     def score(self, speech: Sequence[Speech], threads: int = 1) -> np.ndarray:
         names = [view_name(layer) for layer in self.network.layers]

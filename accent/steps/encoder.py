@@ -9,8 +9,8 @@ from accent.encoder.model import view_name
 from accent.files import link
 from accent.fusion.model import Model
 from accent.fusion.training import cross_fit
-from accent.members import Rows
-from accent.ridge import members, save_ridges, train
+from accent.members import Rows, save_members
+from accent.ridge import members, train
 
 
 def classify(
@@ -33,5 +33,5 @@ def classify(
     fusion, fused = cross_fit(members(views), rows.labels, rows.weights, rows.inner)
     rows.save(scores, {"encoder": fused} | {name: view.mean(axis=1) for name, view in views.items()})
     Model(rows.accents.tolist(), {"encoder": fusion}).save(model)
-    save_ridges(model / "ridges.npz", ridges)
+    save_members(model / "ridges.npz", ridges)
     link(network, model / "network")
