@@ -20,7 +20,9 @@ rule fetch_encoder:
         mem_mb=3000,
         runtime=30,
     params:
-        **step("embeddings.fetch", source=settings.encoder.model, files=identity(Path(settings.encoder.model))),
+        **step(
+            "embeddings.fetch", source=settings.encoder.model, files=identity(Path(settings.encoder.model))
+        ),
     shell:
         RUN
 

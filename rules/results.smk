@@ -6,6 +6,7 @@ ACCURACY_TABLES = {
 DESCRIBED = ["results/corpus.tsv", "results/about.json"]
 IDENTIFIED = [*DESCRIBED, *ACCURACY_TABLES.values(), "results/checks.tsv", "results/duplicates.tsv"]
 IDENTIFIED += ["results/seconds.tsv"] if NEED_NO_TEXT else []
+IDENTIFIED += DISTINCTIONS
 
 
 rule describe_run:

@@ -22,7 +22,7 @@ def distinctions(speakers: Sequence[Measured], accents: np.ndarray, phones: Sequ
     for level, units in common_units(speakers, np.ones(len(speakers))).items():
         means = unit_means(speakers, level, units)
         lengths = means[..., DURATION] - rates
-        values = np.concatenate([lengths, -lengths, means[..., LIKENESS]], axis=2)
+        values = np.concatenate([lengths, -lengths, means[..., LIKENESS] ** 2], axis=2)
         for accent, listed in found.items():
             effect, own, others = effects(values[accents == accent], values[accents != accent])
             sureness = effect.max(axis=1) * np.sqrt(own * others / np.maximum(own + others, 1))
