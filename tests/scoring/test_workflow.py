@@ -95,7 +95,8 @@ def test_the_moved_model_gives_the_score_tables_test_rows(run, tmp_path):
 
 
 def test_loading_a_model_imports_neither_scikit_learn_nor_pandas():
-    code = "import sys, accent.ivector.model, accent.fusion.model; print({'sklearn', 'pandas'} & set(sys.modules))"
+    code = "import sys, accent.ivector.model, accent.fusion.model\n"
+    code += "print({'sklearn', 'pandas'} & set(sys.modules))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 
