@@ -139,7 +139,9 @@ def distinctive(run: Findings) -> Sheet:
         if shown[row["accent"]] <= SHOWN_FEATURES:
             rows.append(list(row.values()))
     return Sheet(
-        "What most sets each accent apart. distinctive.tsv has more.", list(found[0]) if found else [], rows
+        "What most surely sets each accent apart. The effect is Cohen's d. distinctive.tsv has more.",
+        list(found[0]) if found else [],
+        rows,
     )
 
 
