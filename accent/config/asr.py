@@ -67,13 +67,13 @@ class AdaptationSettings(Section):
 
 
 class DecodingSettings(Section):
-    lm_weight: PositiveFloat = 15
+    lm_weight: PositiveFloat = 17
     """The weight of the language model against the acoustic log-likelihood."""
     word_penalty: float = 0
     """A cost for each word, in the language model's natural-log units."""
-    beam: PositiveFloat = 11
+    beam: PositiveFloat = 9
     """The search keeps paths within this cost of the best one."""
-    max_active: int = Field(2000, ge=50)
+    max_active: int = Field(1000, ge=50)
     """The most paths that it keeps."""
 
 
