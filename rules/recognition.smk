@@ -4,15 +4,30 @@ from accent.selection.planning import has_references, reference_accent
 
 RECOGNISED = []
 
+
+def score_tables(family):
+    return (
+        expand("work/{family}/{fold}/scores.npz", family=family, fold=plan.folds)
+        if family in plan.systems
+        else []
+    )
+
+
 if settings.asr:
     lm, decoding = settings.asr.lm, settings.asr.decoding
     SEARCH = decoding.model_dump(exclude={"word_penalty"})
     LEAVE_ONE_OUT = settings.asr.adaptation.speakers == "others"
     # Where the prompts are known, every fold has the same language model.
     LM_FOLDS = ["all" if lm.corpus_text == "all" else fold for fold in plan.folds]
+    GRAPHS = expand("work/asr/{fold}/graph", fold=LM_FOLDS)
+    POOLING = columns(plan.identified, "speaker_key", "seconds")
+    SELECTORS = [family for family in ("ivector", "phonotactic") if family in plan.systems]
+    DECODED = ["known", "best", *(["identified"] if SELECTORS else [])]
     NATIVE = "native" in plan.datasets
     DECODING = {
-        "table": columns("corpus", *"shard speaker_key group accent gender fold part test adapt text".split()),
+        "table": columns(
+            "corpus", *"shard speaker_key group accent gender fold part test adapt text".split()
+        ),
         "folds": plan.folds,
         "search": SEARCH,
         "min_frames": settings.asr.adaptation.min_frames,
@@ -32,7 +47,9 @@ if settings.asr:
             "logs/build_graph/{fold}.log",
         threads: 1
         resources:
-            mem_mb=1000 + 60 * hours("baseline" if "baseline" in plan.datasets else "corpus") + 4 * (DECODING_MB - 1200),
+            mem_mb=1000
+            + 60 * hours("baseline" if "baseline" in plan.datasets else "corpus")
+            + 4 * (DECODING_MB - 1200),
             runtime=60 if lm.arpa else 15,
         params:
             **step(
@@ -52,7 +69,7 @@ if settings.asr:
             features="work/data/corpus/{shard}/mfcc.ark",
             baseline=BASELINE,
             counts=asr_shards("counts.npz"),
-            graphs=expand("work/asr/{fold}/graph", fold=LM_FOLDS),
+            graphs=GRAPHS,
         output:
             outcomes="work/asr/corpus/{shard}/known.json",
             decodings="work/asr/corpus/{shard}/decodings.npz",
@@ -70,6 +87,103 @@ if settings.asr:
                 speaker_parts=settings.parts.speaker,
                 seed=settings.seed,
             ),
+        shell:
+            RUN
+
+    rule decode_identified:
+        """Decode a shard with the models of the identified accents, where that has not been done yet."""
+        input:
+            table=table("corpus"),
+            features="work/data/corpus/{shard}/mfcc.ark",
+            baseline=BASELINE,
+            counts=asr_shards("counts.npz"),
+            graphs=GRAPHS,
+            identified=table(plan.identified),
+            decodings=rules.decode_known.output.decodings,
+            ivector=score_tables("ivector"),
+            phonotactic=score_tables("phonotactic"),
+        output:
+            outcomes="work/asr/corpus/{shard}/identified.json",
+        log:
+            "logs/decode_identified/{shard}.log",
+        threads: 1
+        resources:
+            mem_mb=DECODING_MB,
+            runtime=30,
+        params:
+            **step("selection.identified_accents", **DECODING, identified=POOLING),
+        shell:
+            RUN
+
+    rule fit_best:
+        """Adapt a model to all of the fold's training speakers and to each gender, and weigh what accent adds."""
+        input:
+            table=table("corpus"),
+            baseline=BASELINE,
+            counts=asr_shards("counts.npz"),
+        output:
+            best=directory("work/asr/{fold}/best"),
+        log:
+            "logs/fit_best/{fold}.log",
+        threads: 1
+        resources:
+            mem_mb=DECODING_MB,
+            runtime=10,
+        params:
+            **step(
+                "selection.fit_best",
+                table=columns("corpus", "speaker_key", "accent", "gender", "fold", "adapt"),
+                accents=plan.accents,
+            ),
+        shell:
+            RUN
+
+    rule decode_best:
+        """Decode a shard with the system that is told neither accent nor gender."""
+        input:
+            table=table("corpus"),
+            identified=table(plan.identified),
+            features="work/data/corpus/{shard}/mfcc.ark",
+            baseline=BASELINE,
+            graphs=GRAPHS,
+            fitted=expand("work/asr/{fold}/best", fold=plan.folds),
+            fusion=expand("work/fusion/{fold}/scores.npz", fold=plan.folds),
+        output:
+            outcomes="work/asr/corpus/{shard}/best.json",
+        log:
+            "logs/decode_best/{shard}.log",
+        threads: 1
+        resources:
+            mem_mb=DECODING_MB,
+            runtime=30,
+        params:
+            **step(
+                "selection.best_system",
+                table=DECODING["table"],
+                identified=POOLING,
+                folds=plan.folds,
+                accents=plan.accents,
+                search=SEARCH,
+            ),
+        shell:
+            RUN
+
+    rule gather_recogniser:
+        """Put together what transcribing new speech takes."""
+        input:
+            baseline=BASELINE,
+            graph="work/asr/all/graph",
+            best="work/asr/all/best",
+        output:
+            model=directory("work/asr/all/model"),
+        log:
+            "logs/gather_recogniser.log",
+        threads: 1
+        resources:
+            mem_mb=200,
+            runtime=5,
+        params:
+            **step("selection.gather", search=SEARCH),
         shell:
             RUN
 
@@ -99,7 +213,7 @@ if settings.asr:
             table=table("corpus"),
             baseline_table=[] if own_model else table("baseline"),
             native_table=table("native") if NATIVE else [],
-            outcomes=asr_shards("known.json"),
+            outcomes=[path for name in DECODED for path in asr_shards(f"{name}.json")],
             native_outcomes=(
                 expand(rules.decode_native.output, shard=plan.datasets["native"].shards) if NATIVE else []
             ),
@@ -134,7 +248,7 @@ if settings.asr:
         """Measure how much of the test text the language model and the adaptation data have seen."""
         input:
             table=table("corpus"),
-            graphs=expand("work/asr/{fold}/graph", fold=LM_FOLDS),
+            graphs=GRAPHS,
             bigrams=expand("work/asr/{fold}/bigrams.json", fold=LM_FOLDS),
         output:
             overlap="results/text_overlap.tsv",

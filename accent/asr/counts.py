@@ -27,6 +27,10 @@ class Counts:
         features = self.sums.shape[1] // 2
         return self.sums[:, -1:], self.sums[:, :features], self.sums[:, features:-1]
 
+    def only(self, mask: np.ndarray) -> "Counts":
+        """The counts of the Gaussians in a mask over all of the model's."""
+        return Counts(self.gaussians[mask[self.gaussians]], self.sums[mask[self.gaussians]])
+
     @cached_property
     def frames(self) -> float:
         return float(self.sums[:, -1].sum(dtype=float))

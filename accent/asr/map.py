@@ -32,7 +32,7 @@ def log_likelihood(model: AcousticModel, counts: Counts) -> float:
 def scale_variances(
     model: AcousticModel, tree: RegressionTree, counts: Counts, prior_frames: float
 ) -> AcousticModel:
-    """Scale each class's variances, feature by feature, to fit `counts`; each is shrunk toward its parent's."""
+    """Scale each class's variances, feature by feature, to fit `counts`, shrunk toward its parent's."""
     variances = model.gaussians.variances
     totals = np.zeros((len(tree.parents), variances.shape[1] + 1))
     np.add.at(totals, tree.leaf[counts.gaussians], np.c_[squared_errors(model, counts), counts.split()[0]])

@@ -153,33 +153,36 @@ class Conditions:
         trials = []
         for subject in subjects:
             if accent := accents.get(subject.speaker.key):
-                frames = sum(len(session.features[key]) for key in subject.keys)
+                frames = session.frames(subject.keys)
                 trials.append(replace(self.of_accent(condition, subject, accent), own_frames=frames))
             else:
                 trial = self.supervised(condition, subject, self.pool(subject).pooled(subject.speaker.gender))
                 trials.append(replace(trial, backoff="all accents, as none was identified"))
         return trials
 
-    def outcomes(self, session: Session, trials: Sequence[Trial]) -> list[Outcome]:
-        session.decode((trial.recipe, trial.subject.keys) for trial in trials)
-        frame_seconds = self.baseline.front_end.frame_seconds
-        return [
-            Outcome(
-                trial.condition,
-                {key: session.words(trial.recipe, key) for key in trial.subject.keys},
-                trial.subject.fold,
-                trial.subject.speaker.gender,
-                trial.accent,
-                trial.others_frames * frame_seconds,
-                trial.own_frames * frame_seconds,
-                trial.backoff,
-            )
-            for trial in trials
-        ]
+
+def outcomes_of(baseline: Baseline, session: Session, trials: Sequence[Trial]) -> list[Outcome]:
+    """Decode whatever the trials still need."""
+    session.decode((trial.recipe, trial.subject.keys) for trial in trials)
+    frame_seconds = baseline.front_end.frame_seconds
+    return [
+        Outcome(
+            trial.condition,
+            {key: session.words(trial.recipe, key) for key in trial.subject.keys},
+            trial.subject.fold,
+            trial.subject.speaker.gender,
+            trial.accent,
+            trial.others_frames * frame_seconds,
+            trial.own_frames * frame_seconds,
+            trial.backoff,
+        )
+        for trial in trials
+    ]
 
 
 def sessions(
-    conditions: Conditions,
+    baseline: Baseline,
+    table: Table,
     shard: str,
     features: Path,
     graphs: Mapping[str, Path],
@@ -187,8 +190,8 @@ def sessions(
     decoded: Decodings,
 ) -> Iterator[tuple[Session, list[Subject]]]:
     """A shard's test speakers, with a session on their fold's graph. Folds may share a graph."""
-    subjects = subjects_of(conditions.table.where(conditions.table["shard"] == shard))
+    subjects = subjects_of(table.where(table["shard"] == shard))
     frames = dict(stream([features]))
     for graph in sorted(set(graphs.values())):
-        session = Session(Decoder(graph, conditions.baseline, search), frames, decoded)
+        session = Session(Decoder(graph, baseline, search), frames, decoded)
         yield session, [subject for subject in subjects if graphs[subject.fold] == graph]

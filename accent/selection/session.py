@@ -45,6 +45,9 @@ class Session:
         results = ((key, self.decoded[recipe.name, key]) for key in keys)
         return [(self.features[key], result.alignment) for key, result in results if result]
 
+    def frames(self, keys: Iterable[str]) -> int:
+        return sum(len(self.features[key]) for key in keys)
+
     def words(self, recipe: Recipe, key: str) -> list[str] | None:
         result = self.decoded[recipe.name, key]
         return result.words if result else None

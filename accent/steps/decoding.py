@@ -7,7 +7,7 @@ from accent.asr.counts import load_counts
 from accent.asr.decoding import Decoder, Search, StateScorer
 from accent.corpus.table import Table
 from accent.kaldi.archives import stream
-from accent.selection.conditions import Conditions, sessions
+from accent.selection.conditions import Conditions, outcomes_of, sessions
 from accent.selection.outcomes import Outcome, save_outcomes
 from accent.selection.session import Decodings, save_decodings
 
@@ -33,9 +33,11 @@ def known_accents(
     decoded: Decodings = {}
     found = []
     graph_of = dict(zip(folds, graphs, strict=True))
-    for session, subjects in sessions(conditions, shard, features, graph_of, Search(**search), decoded):
+    for session, subjects in sessions(
+        conditions.baseline, table, shard, features, graph_of, Search(**search), decoded
+    ):
         trials = conditions.without_identification(session, subjects, reference_accent, speaker_parts, seed)
-        found += conditions.outcomes(session, trials)
+        found += outcomes_of(conditions.baseline, session, trials)
     save_outcomes(outcomes, found)
     save_decodings(decodings, decoded)
 

@@ -1,0 +1,124 @@
+"""The strongest unsupervised system, which is told neither accent nor gender."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from accent.asr.baseline import Baseline
+from accent.asr.counts import Counts, accumulate, add, even_weights, load_counts, save_counts
+from accent.asr.map import log_likelihood, map_means, scale_variances
+from accent.asr.mllr import mllr
+from accent.files import read_json, write_json
+from accent.kaldi.acoustic import AcousticModel
+from accent.selection.pools import Speaker
+from accent.selection.session import Recipe, Session
+
+ANY = "any"  # the gender of the model of all speakers
+# Priors, in frames. Many readings of one passage overstate what is known, so the first grows with the speech.
+POOLED_PRIOR_SHARE, MAP_PRIOR, VARIANCE_PRIOR = 0.3, 100, 10_000
+ACCENT_PRIORS = (300_000, 100_000, 30_000, 10_000, 3000, 1000)
+SPEAKER_PRIOR = 1000
+POOLED_MIN_FRAMES, SPEAKER_MIN_FRAMES = 1000, 200
+
+
+@dataclass(frozen=True)
+class Best:
+    baseline: Baseline
+    models: dict[str, AcousticModel]  # by gender
+    counts: dict[str, Counts]  # by gender and the accent's number, as "f-3"
+    accent_prior: float
+
+    @property
+    def frames(self) -> float:
+        """The speech that it was fitted to."""
+        return sum(counts.frames for name, counts in self.counts.items() if name.startswith(ANY))
+
+    def recognise(self, session: Session, speakers: Sequence[tuple[list[str], np.ndarray]]) -> list[Recipe]:
+        """The model for each speaker, who is given as utterance keys and a probability for each accent."""
+        first = Recipe("best", lambda: self.models[ANY])
+        session.decode((first, keys) for keys, _ in speakers)
+
+        def recipe(keys: list[str], probabilities: np.ndarray) -> Recipe:
+            return Recipe(f"best {keys[0]}", lambda: self.adapted(session.heard(first, keys), probabilities))
+
+        return [recipe(*speaker) for speaker in speakers]
+
+    def adapted(self, heard: list[tuple[np.ndarray, np.ndarray]], probabilities: np.ndarray) -> AcousticModel:
+        """The likeliest gender's model, moved toward the probable accents and then toward the speaker."""
+        tree, first = self.baseline.regression_tree, accumulate(self.models[ANY], heard)
+        gender = max(self.models, key=lambda gender: log_likelihood(self.models[gender], first))
+        names = {f"{gender}-{number}": share for number, share in enumerate(probabilities.tolist())}
+        model = self.models[gender]
+        accents = add(
+            model, ((self.counts[name], share) for name, share in names.items() if name in self.counts)
+        )
+        model = mllr(model, tree, accents, POOLED_MIN_FRAMES, self.accent_prior)
+        own = accumulate(model, heard)
+        return scale_variances(
+            mllr(model, tree, own, SPEAKER_MIN_FRAMES, SPEAKER_PRIOR), tree, own, SPEAKER_PRIOR
+        )
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        for gender, model in self.models.items():
+            np.save(
+                folder / f"{gender}.npy",
+                np.array([model.gaussians.means, model.gaussians.variances], np.float32),
+            )
+        save_counts(folder / "accents.npz", self.counts)
+        write_json(folder / "best.json", {"genders": list(self.models), "accent_prior": self.accent_prior})
+
+    @classmethod
+    def load(cls, folder: Path, baseline: Baseline) -> "Best":
+        description, model = read_json(folder / "best.json"), baseline.model
+        arrays = {
+            gender: np.load(folder / f"{gender}.npy").astype(float) for gender in description["genders"]
+        }
+        models = {
+            gender: replace(model, gaussians=replace(model.gaussians, means=means, variances=variances))
+            for gender, (means, variances) in arrays.items()
+        }
+        return cls(baseline, models, load_counts([folder / "accents.npz"]), description["accent_prior"])
+
+
+def fit(
+    baseline: Baseline, speakers: Sequence[Speaker], counts: Mapping[str, Counts], accents: Sequence[str]
+) -> Best:
+    def summed(members: Sequence[Speaker]) -> Counts:
+        weights = even_weights(counts, (speaker.key for speaker in members))
+        return add(baseline.model, ((counts[key], weight) for key, weight in weights.items()))
+
+    models, by_accent, halves = {}, {}, []
+    for gender in (ANY, "f", "m"):
+        members = [
+            speaker for speaker in speakers if gender in (ANY, speaker.gender) and speaker.key in counts
+        ]
+        pooled = summed(members)
+        if gender != ANY and pooled.frames < POOLED_MIN_FRAMES:
+            continue
+        tree = baseline.regression_tree
+        model = mllr(baseline.model, tree, pooled, POOLED_MIN_FRAMES, POOLED_PRIOR_SHARE * pooled.frames)
+        models[gender] = scale_variances(map_means(model, pooled, MAP_PRIOR), tree, pooled, VARIANCE_PRIOR)
+        for number, accent in enumerate(accents):
+            if own := [speaker for speaker in members if speaker.accent == accent]:
+                by_accent[f"{gender}-{number}"] = summed(own)
+                halves.append((gender, summed(own[::2]), summed(own[1::2])))
+    gendered = [(models[gender], *pair) for gender, *pair in halves if gender != ANY or len(models) == 1]
+    return Best(baseline, models, by_accent, choose_accent_prior(baseline, gendered))
+
+
+def choose_accent_prior(baseline: Baseline, halves: Sequence[Sequence]) -> float:
+    """The prior under which half of an accent's speakers best predict the other half.
+
+    Speakers who read one passage share its states, so a third of the states is held out as well.
+    """
+    held = np.repeat(np.arange(len(baseline.model.sizes)) % 3 == 0, baseline.model.sizes)
+    scores = np.zeros(len(ACCENT_PRIORS))
+    for model, first, second in halves:
+        fitted, checked = first.only(~held), second.only(held)
+        for place, prior in enumerate(ACCENT_PRIORS):
+            adapted = mllr(model, baseline.regression_tree, fitted, POOLED_MIN_FRAMES, prior)
+            scores[place] += log_likelihood(adapted, checked)
+    return ACCENT_PRIORS[scores.argmax()]
