@@ -23,7 +23,7 @@ class Recogniser:
     def transcribe(
         self, speech: Sequence[Speech], accent_probabilities: np.ndarray, threads: int = 1
     ) -> list[str]:
-        """The words of each recording, which is adapted to on its own. The probabilities are (speech, accents)."""
+        """The words of each recording, adapted to on its own. The probabilities are (speech, accents)."""
 
         def words(number: int) -> str:
             session = Session(self.decoder, {"speech": self.best.baseline.features([speech[number]])[0]})
