@@ -71,7 +71,8 @@ rule model:
 
 
 onstart:
-    announce(advice(workflow.dag.needrun_jobs()))
+    pending = [job.wildcards for job in workflow.dag.needrun_jobs() if job.name == "train_extractor"]
+    announce(pending and grid.advice([(int(job.size), int(job.dim)) for job in pending]))
 
 
 onsuccess:

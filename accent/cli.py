@@ -19,9 +19,8 @@ def init(options: argparse.Namespace) -> None:
             file.write(template.read_bytes())
     except FileExistsError:
         raise AccentError(f"{options.config} exists already. Name another file.") from None
-    print(
-        f"Wrote {options.config}. {'Run it' if options.demo else 'Name your corpus in it, then run it'} with: accent run {options.config}"
-    )
+    first = "Run" if options.demo else "Name your corpus in it, then run"
+    print(f"Wrote {options.config}. {first}: accent run {options.config}")
 
 
 def check(options: argparse.Namespace) -> None:

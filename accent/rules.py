@@ -3,7 +3,6 @@
 import functools
 import json
 import re
-import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,6 @@ from pydantic_core import to_jsonable_python
 from accent.files import digest
 from accent.paths import PACKAGE
 
-PYTHON = shlex.quote(sys.executable)
 IMPORT = re.compile(r"^\s*from (accent[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
@@ -33,7 +31,9 @@ def step_params(name: str, kaldi_root: Path | None, /, **settings: Any) -> dict[
         job = {part: dict(values.items()) for part, values in named.items()}
         return _encode({**job, "threads": threads, "kaldi_root": kaldi_root})
 
-    return {"step": name, "settings": encoded_settings, "job": encoded_job}
+    # A function that takes `input` is not watched, so another environment or core count reruns nothing.
+    unwatched = {"python": lambda wildcards, input: sys.executable, "job": encoded_job}
+    return {"step": name, "settings": encoded_settings, **unwatched}
 
 
 def _encode(value: object) -> str:

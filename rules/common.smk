@@ -8,7 +8,7 @@ from accent.console import announce, conclude, plain_failures
 from accent.errors import AccentError
 from accent.lock import clear_dead_lock
 from accent.plan import plan as make_plan
-from accent.rules import PYTHON, step_params
+from accent.rules import step_params
 
 
 def refusing(function, *arguments):
@@ -26,7 +26,7 @@ if workflow.is_main_process:
     clear_dead_lock()
     logger.addFilter(plain_failures)
 
-RUN = "{PYTHON} -m accent.steps {params.step} {params.settings} {params.job} {log:q}"
+RUN = "{params.python:q} -m accent.steps {params.step} {params.settings} {params.job} {log:q}"
 
 
 wildcard_constraints:

@@ -13,24 +13,13 @@ IVECTORS = [f"work/ivector/{fold}/{size}/{dim}/ivectors.ark" for fold in plan.fo
 FEATS = sharded(plan.identified, "sdc.ark")
 LENGTHS = sharded(plan.identified, "sdc-lengths.json")
 ON_KALDI = settings.ivector.engine == "kaldi"
-BATCHES = blocks(len(FEATS), 8)
+BATCHES = dict(enumerate(FEATS[block] for block in blocks(len(FEATS), 8)))
 
 
 wildcard_constraints:
     size=r"\d+",
     dim=r"\d+",
     batch=r"\d+",
-
-
-def advice(jobs):
-    points = [
-        (int(job.wildcards.size), int(job.wildcards.dim)) for job in jobs if job.name == "train_extractor"
-    ]
-    return grid.advice(points) if points else ""
-
-
-def batches(pattern):
-    return expand(pattern, batch=range(len(BATCHES)), allow_missing=True)
 
 
 rule ivector_features:
@@ -106,7 +95,7 @@ rule ubm_statistics:
     input:
         table=table(plan.identified),
         ubm="work/ivector/{fold}/{size}/final.dubm",
-        feats=lambda w: FEATS[BATCHES[int(w.batch)]],
+        feats=lambda w: BATCHES[int(w.batch)],
     output:
         statistics="work/ivector/{fold}/{size}/statistics/{batch}.ark",
         posteriors="work/ivector/{fold}/{size}/posteriors/{batch}.scp" if ON_KALDI else [],
@@ -128,10 +117,18 @@ rule train_extractor:
     input:
         table=table(plan.identified),
         ubm="work/ivector/{fold}/{size}/final.dubm",
-        statistics=batches("work/ivector/{fold}/{size}/statistics/{batch}.ark"),
+        statistics=expand("work/ivector/{{fold}}/{{size}}/statistics/{batch}.ark", batch=list(BATCHES)),
         feats=FEATS,
-        posteriors=batches("work/ivector/{fold}/{size}/posteriors/{batch}.scp") if ON_KALDI else [],
-        frames=batches("work/ivector/{fold}/{size}/posteriors/{batch}.ark") if ON_KALDI else [],
+        posteriors=(
+            expand("work/ivector/{{fold}}/{{size}}/posteriors/{batch}.scp", batch=list(BATCHES))
+            if ON_KALDI
+            else []
+        ),
+        frames=(
+            expand("work/ivector/{{fold}}/{{size}}/posteriors/{batch}.ark", batch=list(BATCHES))
+            if ON_KALDI
+            else []
+        ),
     output:
         extractor="work/ivector/{fold}/{size}/{dim}/final.ie",
         ivectors="work/ivector/{fold}/{size}/{dim}/ivectors.ark",

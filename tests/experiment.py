@@ -35,7 +35,7 @@ def write_corpus(folder):
             speaker, gender = f"{accent}{number}", "fm"[number % 2]
             chance = random.Random(speaker)
             text = " ".join(sentence(chance, "accented") for _ in range(3))
-            samples = record(json.dumps([speaker, gender, voice, text]), 8000).samples
+            samples = record("", json.dumps([speaker, gender, voice, text]), 8000).samples
             soundfile.write(folder / f"{speaker}.wav", samples, 8000)
             rows.append([f"{speaker}.wav", speaker, accent, gender, number // 4, text])
     write_tsv(folder / "manifest.tsv", ["path", "speaker", "accent", "gender", "fold", "text"], rows)

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from accent.corpus import layouts
 from accent.corpus.sheets import read_sheet
 from accent.errors import AccentError
 
-AUDIO_SUFFIXES = {".aif", ".aiff", ".flac", ".mp3", ".oga", ".ogg", ".opus", ".sph", ".wav", ".wv1"}
 FRAME_SECONDS = 0.03
 ABOVE_FLOOR = 4  # 6 dB
 
@@ -21,9 +21,8 @@ def find(places: Iterable[str | os.PathLike[str]]) -> list[Path]:
         if not place.is_dir():
             found.append(place)
             continue
-        inside = (path for path in place.rglob("[!.]*") if path.suffix.lower() in AUDIO_SUFFIXES)
-        if not (files := sorted(filter(Path.is_file, inside))):
-            raise AccentError(f"{place} holds no audio ({' '.join(sorted(AUDIO_SUFFIXES))}).")
+        if not (files := sorted(layouts.find(place, *layouts.AUDIO))):
+            raise AccentError(f"{place} holds no audio ({' '.join(layouts.AUDIO)}).")
         found += files
     return found
 

@@ -8,7 +8,13 @@ from support import run_workflow
 
 
 @pytest.fixture(scope="session")
-def finished(tmp_path_factory):
+def recordings(tmp_path_factory):
+    write_corpus(folder := tmp_path_factory.mktemp("recordings"))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def finished(recordings, tmp_path_factory):
     """One whole run, shared by all test processes. Its folder's name is as awkward as a name can be."""
     base = tmp_path_factory.getbasetemp()
     base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
@@ -16,14 +22,12 @@ def finished(tmp_path_factory):
     with (base / "finished.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "stdout").exists():
-            write_corpus(folder)
+            shutil.copytree(recordings, folder, dirs_exist_ok=True)
             (folder / "stdout").write_text(run_workflow(folder, BOTH_PAPERS).stdout)
     return folder
 
 
 @pytest.fixture
-def corpus(finished, tmp_path):
+def corpus(recordings, tmp_path):
     """A folder with the same recordings, and no work done."""
-    for path in [*finished.glob("*.wav"), finished / "manifest.tsv"]:
-        shutil.copy(path, tmp_path)
-    return tmp_path
+    return shutil.copytree(recordings, tmp_path, dirs_exist_ok=True)
