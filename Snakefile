@@ -27,9 +27,9 @@ include: "rules/report.smk"
 include: "rules/model.smk"
 
 
+# All that the config allows.
 rule all:
     default_target: True
-    """All that the config allows."""
     input:
         CHECKED,
         IDENTIFIED,
@@ -47,18 +47,21 @@ rule check:
 rule ivectors:
     """Everything up to the i-vector archives."""
     input:
+        CHECKED,
         IVECTORS,
 
 
 rule identify:
     """How well the accents can be told apart."""
     input:
+        CHECKED,
         IDENTIFIED,
 
 
 rule recognise:
     """Word error under every condition."""
     input:
+        CHECKED,
         RECOGNISED,
         DESCRIBED,
 
@@ -66,6 +69,7 @@ rule recognise:
 rule model:
     """The saved model, trained on all speakers."""
     input:
+        CHECKED,
         rules.save_model.output,
         DESCRIBED,
 

@@ -22,13 +22,17 @@ def show_alive() -> int:
     return descriptor
 
 
-def clear_dead_lock() -> None:
+def clear_dead_lock() -> bool:
+    """Returns whether this is known to be the only process at work in the folder."""
+    alone = False
     # Where the file system has no flock, nothing is cleared and Snakemake's own lock decides.
     with contextlib.suppress(OSError):
         descriptor = show_alive()
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
             shutil.rmtree(STATE / "locks", ignore_errors=True)
+            alone = True
         except BlockingIOError:
             print("Another run, or a job of a killed one, is still at work in this folder.", file=sys.stderr)
         fcntl.flock(descriptor, fcntl.LOCK_SH)
+    return alone

@@ -1,10 +1,14 @@
 """Everything that shapes the workflow, fixed before any job runs. Planning writes nothing."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from accent.config import Settings
+from accent.corpus.listing import save_listing
 from accent.corpus.planning import Dataset, plan_datasets
 from accent.corpus.table import ALL
+from accent.files import digest
+from accent.lock import STATE
 from accent.systems import choose_systems
 
 
@@ -37,3 +41,12 @@ def plan(settings: Settings) -> Plan:
         accents=sorted(set(rows["accent"].tolist())),
         systems=choose_systems(settings, datasets[identified].rows, folds),
     )
+
+
+def share_rows(plan: Plan, alone: bool) -> Path:
+    """Put the rows, which are too many for a command line, among Snakemake's own state for jobs to read."""
+    loaded = {name: dataset for name, dataset in plan.datasets.items() if not dataset.origin}
+    folder = STATE / "listings" / digest({name: dataset.whole_digest() for name, dataset in loaded.items()})
+    left_out = [row for dataset in loaded.values() for row in dataset.left_out]
+    save_listing(folder, {name: dataset.rows for name, dataset in loaded.items()}, left_out, alone)
+    return folder

@@ -16,10 +16,11 @@ from accent.paths import PACKAGE
 IMPORT = re.compile(r"^\s*from (accent[\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
-def step_params(name: str, kaldi_root: Path | None, /, **settings: Any) -> dict[str, Any]:
+def step_params(name: str, places: dict[str, Path | None], /, **settings: Any) -> dict[str, Any]:
     """The `params` of a rule that runs `accent.steps.<name>`. A setting may be a function of the wildcards.
 
     Snakemake notices changes only in params of built-in types, so the settings travel as one string.
+    The step is also told the `places`, which rerun nothing when they change.
     """
 
     def encoded_settings(wildcards: Any) -> str:
@@ -29,7 +30,7 @@ def step_params(name: str, kaldi_root: Path | None, /, **settings: Any) -> dict[
     def encoded_job(wildcards: Any, input: Any, output: Any, threads: int) -> str:
         named = {"wildcards": wildcards, "input": input, "output": output}
         job = {part: dict(values.items()) for part, values in named.items()}
-        return _encode({**job, "threads": threads, "kaldi_root": kaldi_root})
+        return _encode({**job, "threads": threads, **places})
 
     # A function that takes `input` is not watched, so another environment or core count reruns nothing.
     unwatched = {"python": lambda wildcards, input: sys.executable, "job": encoded_job}

@@ -60,7 +60,6 @@ if settings.asr:
             """Train monophones, then tree-tied triphones, on the baseline corpus."""
             input:
                 table=table("baseline"),
-                checked=table("corpus"),
                 features=sharded("baseline", "mfcc.ark"),
             output:
                 baseline=directory(BASELINE),

@@ -7,7 +7,7 @@ from accent.config_file import corpus_config
 from accent.console import announce, conclude, plain_failures
 from accent.errors import AccentError
 from accent.lock import clear_dead_lock
-from accent.plan import plan as make_plan
+from accent.plan import plan as make_plan, share_rows
 from accent.rules import step_params
 
 
@@ -15,16 +15,15 @@ def refusing(function, *arguments):
     """Call something that may find fault with the config or the corpus, and stop on its message alone."""
     try:
         return function(*arguments)
-    except AccentError as error:
+    except (AccentError, OSError) as error:
         sys.exit(str(error))
 
 
 config_file = refusing(corpus_config, workflow.config_settings.configfiles or workflow.configfiles)
 settings = refusing(validate, config, config_file)
 plan = refusing(make_plan, settings)
-if workflow.is_main_process:
-    clear_dead_lock()
-    logger.addFilter(plain_failures)
+logger.addFilter(plain_failures)
+LISTING = refusing(share_rows, plan, workflow.is_main_process and clear_dead_lock())
 
 RUN = "{params.python:q} -m accent.steps {params.step} {params.settings} {params.job} {log:q}"
 
@@ -37,12 +36,12 @@ wildcard_constraints:
 
 def step(name, /, **values):
     """The params of a rule that runs a function in `accent/steps`."""
-    return step_params(name, settings.kaldi_root, **values)
+    return step_params(name, {"kaldi_root": settings.kaldi_root, "listing": LISTING}, **values)
 
 
 def table(dataset):
-    """An utterance table as an input. Its age is ignored: `columns`, under the same name, decides."""
-    return ancient(f"work/data/{dataset}/utterances.json")
+    """An utterance table as an input: which rows have good audio. `columns`, under the same name, adds the rest."""
+    return f"work/data/{dataset}/kept-{plan.datasets[dataset].digest([])}.json"
 
 
 def columns(dataset, *names):

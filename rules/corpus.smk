@@ -1,38 +1,24 @@
 # From the corpora's own files to 16-bit audio and checked utterance tables.
 
-from accent.corpus.planning import planning_settings
+from pathlib import Path
+
+from accent.corpus.checks import PLANNING_ONLY
 
 LOADED = [name for name in plan.datasets if name != "cuts"]
 SYNTHETIC = [name for name in LOADED if plan.datasets[name].synthetic]
-LISTED = {name: plan.datasets[name].whole_digest() for name in LOADED}
+# Once a dataset's audio has passed the check, no rule leads to its table. So the check comes before any
+# training, and yet a change to one corpus, or to a label, retrains nothing through it.
+UNCHECKED = [name for name in LOADED if not Path(table(name)).exists()]
 LISTING_MB = (
     300 + sum(len(plan.datasets[name].rows) + len(plan.datasets[name].left_out) for name in LOADED) // 200
 )
 CHECKED = ["results/rejected.tsv", *expand("work/data/{dataset}/utterances.json", dataset=plan.datasets)]
+TABLE_COLUMNS = [name for name in plan.datasets["corpus"].rows.columns if name not in PLANNING_ONLY]
 SHARD_AUDIO = lambda wildcards: plan.datasets[wildcards.dataset].audio[wildcards.shard]
-
-
-rule list_rows:
-    """Write down the rows that the loaders give, with their keys, folds and shards."""
-    output:
-        rows=expand("work/data/{dataset}/rows.json", dataset=LOADED),
-        left_out="work/data/left_out.json",
-    log:
-        "logs/list_rows.log",
-    threads: 1
-    resources:
-        mem_mb=LISTING_MB,
-        runtime=10,
-    params:
-        **step("corpus.list_rows", config=planning_settings(settings), listed=LISTED),
-    shell:
-        RUN
 
 
 rule convert_audio:
     """Decode a shard's recordings, once each, to dithered 16-bit mono at the experiment's rate."""
-    input:
-        rows=ancient("work/data/{dataset}/rows.json"),
     output:
         waves="work/data/{dataset}/{shard}/wav.ark",
         found="work/data/{dataset}/{shard}/found.json",
@@ -62,42 +48,57 @@ use rule convert_audio as synthesise_demo with:
 rule check_rows:
     """List every bad row of every corpus at once, and stop unless the config says to skip them."""
     input:
-        rows=rules.list_rows.output.rows,
-        left_out=rules.list_rows.output.left_out,
         found=[path for name in LOADED for path in sharded(name, "found.json")],
     output:
         rejected="results/rejected.tsv",
     log:
         "logs/check_rows.log",
+    priority: 1
     threads: 1
     resources:
         mem_mb=LISTING_MB,
         runtime=10,
     params:
-        **step("corpus.check", rate=plan.rate),
+        **step("corpus.check", datasets=LOADED, rate=plan.rate, listed=LISTING.name),
     shell:
         RUN
 
 
-# A job apart from the check, whose failure would otherwise delete the table and so retrain everything.
-rule make_table:
-    """Write the utterance table of a dataset's good rows."""
+rule keep_rows:
+    """Record which of a dataset's rows have good audio, and how long they are."""
     input:
-        rows="work/data/{dataset}/rows.json",
         found=lambda wildcards: sharded(wildcards.dataset, "found.json"),
         checked=rules.check_rows.output.rejected,
     output:
-        table="work/data/{dataset}/utterances.json",
+        kept="work/data/{dataset}/kept-{audio}.json",
     log:
-        "logs/make_table/{dataset}.log",
+        "logs/keep_rows/{dataset}-{audio}.log",
     wildcard_constraints:
-        dataset="|".join(LOADED),
+        dataset="|".join(UNCHECKED) or "none",
     threads: 1
     resources:
         mem_mb=LISTING_MB,
         runtime=10,
     params:
-        **step("corpus.make_table", rate=plan.rate),
+        **step("corpus.keep", rate=plan.rate),
+    shell:
+        RUN
+
+
+rule write_table:
+    """Write out the utterance table, which tells users whose each key in an archive is."""
+    input:
+        table=lambda wildcards: table(wildcards.dataset),
+    output:
+        written="work/data/{dataset}/utterances.json",
+    log:
+        "logs/write_table/{dataset}.log",
+    threads: 1
+    resources:
+        mem_mb=LISTING_MB,
+        runtime=10,
+    params:
+        **step("corpus.write_table", table=lambda wildcards: columns(wildcards.dataset, *TABLE_COLUMNS)),
     shell:
         RUN
 
@@ -127,20 +128,19 @@ rule cut_audio:
         RUN
 
 
-rule make_cuts_table:
-    """Write the utterance table of the pieces."""
+rule keep_cuts:
+    """Record the pieces, and the rows that they come from."""
     input:
-        corpus="work/data/corpus/utterances.json",
         found=expand(rules.cut_audio.output.found, shard=plan.datasets["corpus"].shards),
     output:
-        table="work/data/cuts/utterances.json",
+        kept="work/data/cuts/kept-{audio}.json",
     log:
-        "logs/make_table/cuts.log",
+        "logs/keep_rows/cuts-{audio}.log",
     threads: 1
     resources:
         mem_mb=LISTING_MB,
         runtime=10,
     params:
-        **step("cuts.make_table"),
+        **step("cuts.keep"),
     shell:
         RUN

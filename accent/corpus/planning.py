@@ -41,7 +41,9 @@ class Dataset:
         names = ["problem", *columns]
         for name in set(names) - set(self._digests):
             self._digests[name] = digest(self.rows[name].tolist())
-        code = code_version("accent.corpus.audio")
+        code = [
+            code_version(f"accent.steps.{name}") for name in ("demo" if self.synthetic else "audio", "corpus")
+        ]
         return digest([self.audio, code, [self._digests[name] for name in names]])
 
     def whole_digest(self) -> str:
@@ -209,9 +211,3 @@ def plan_datasets(settings: Settings) -> tuple[dict[str, Dataset], int]:
         tested = corpus.rows + (others["native"].rows if "native" in others else [])
         stop(list(heard_before(kept(tested), kept(others["baseline"].rows))))
     return datasets, rate
-
-
-def planning_settings(settings: Settings) -> dict[str, object]:
-    """The settings from which a job plans the same datasets again."""
-    names = ("corpus", "test_corpus", "folds", "rate", "chunk_seconds", "parts", "seed")
-    return settings.model_dump(mode="json", include=dict.fromkeys(names, True) | {"asr": {"baseline"}})

@@ -87,7 +87,7 @@ class Model:
             ), None
         # The model has never met speech that lacks the upper half of its band.
         if recording.source_rate < rate:
-            note = f"recorded at {recording.source_rate} Hz, below the model's {rate}. Train one with `rate: 8000`"
+            note = f"recorded at {recording.source_rate} Hz, below the model's {rate}"
             return Answer(path, note=note), None
         return Answer(path), Speech(samples, rate, text)
 

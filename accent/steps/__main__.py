@@ -23,6 +23,7 @@ from accent.lock import show_alive
 
 os.environ.update(ONE_THREAD)  # before NumPy loads its BLAS
 
+from accent.corpus.listing import load_table
 from accent.corpus.table import Table
 
 log = logging.getLogger("accent")
@@ -50,16 +51,16 @@ def fresh_scratch(scratch: Path, stamp: str) -> Path:
 
 
 def call(function: Callable[..., None], settings: dict[str, Any], job: dict[str, Any], scratch: Path) -> None:
-    offered = {"threads": job["threads"], **job["wildcards"], **settings, **job["output"], **job["input"]}
+    offered = {**job, **job["wildcards"], **settings, **job["output"], **job["input"]}
     arguments: dict[str, Any] = {}
     for name, parameter in inspect.signature(function, eval_str=True).parameters.items():
         if name == "scratch":
-            # A table's file is rewritten for any edit; its digest in the settings tells what mattered.
-            files = [value for key, value in job["input"].items() if key not in settings]
-            inputs = [identity(path) for value in files for path in convert(value, list[Path])]
+            inputs = [
+                identity(path) for value in job["input"].values() for path in convert(value, list[Path])
+            ]
             arguments[name] = fresh_scratch(scratch, digest([settings, inputs]))
         elif parameter.annotation in (Table, Table | None) and offered.get(name):
-            arguments[name] = Table.load(Path(job["input"][name]), settings[name]["columns"])
+            arguments[name] = load_table(Path(job["listing"]), Path(offered[name]), settings[name]["columns"])
         elif name in offered:
             arguments[name] = convert(offered[name], parameter.annotation)
     function(**arguments)

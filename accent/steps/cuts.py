@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from accent.corpus.cuts import Group, cut_at_pauses, cut_table, layout, piece_keys
+from accent.corpus.cuts import Group, cut_at_pauses, layout, piece_keys
 from accent.corpus.table import Table
 from accent.files import read_json, write_json
 from accent.kaldi.archives import read_waves, stream, write_waves
@@ -14,7 +14,7 @@ def cut(
     table: Table, source: Path, shard: str, chunk: float | None, rate: int, waves: Path, found: Path
 ) -> None:
     table = table.where(table["shard"] == shard)
-    made: list[tuple[list[str], list[float]]] = []
+    groups, seconds = [], dict[str, float]()
     entries = stream([source], read_waves, set(table["key"].tolist()))
     with waves.open("wb") as file:
         for speaker in np.unique(table["speaker_key"]):
@@ -25,17 +25,16 @@ def cut(
                 samples = np.concatenate([audio[row] for row in rows])
                 pieces = cut_at_pauses(samples, rate, count) if count > 1 else [samples]
                 keyed.update(zip(piece_keys(own, Group(rows, len(pieces))), pieces, strict=True))
-                made.append((own["key"][rows].tolist(), [len(piece) / rate for piece in pieces]))
+                groups.append((own["key"][rows].tolist(), len(pieces)))
+            seconds.update((key, len(piece) / rate) for key, piece in keyed.items())
             write_waves(file, sorted(keyed.items()), rate)
-    write_json(found, made)
+    write_json(found, {"groups": groups, "seconds": seconds})
 
 
-def make_table(corpus: Path, found: list[Path], table: Path) -> None:
-    rows = Table.load(corpus)
-    place = {key: row for row, key in enumerate(rows["key"].tolist())}
-    groups, seconds = [], dict[str, float]()
-    for keys, lengths in (made for path in found for made in read_json(path)):
-        groups.append(Group([place[key] for key in keys], len(lengths)))
-        seconds.update(zip(piece_keys(rows, groups[-1]), lengths, strict=True))
-    cuts = cut_table(rows, groups)
-    Table(cuts.columns | {"seconds": [seconds[key] for key in cuts["key"].tolist()]}).save(table)
+def keep(found: list[Path], kept: Path) -> None:
+    shards = [read_json(path) for path in found]
+    groups = [group for shard in shards for group in shard["groups"]]
+    write_json(
+        kept,
+        {"groups": groups, "seconds": dict(pair for shard in shards for pair in shard["seconds"].items())},
+    )

@@ -6,5 +6,5 @@ from accent.demo.voices import record
 from accent.steps.audio import convert
 
 
-def synthesise(rows: Path, shard: str, rate: int, waves: Path, found: Path) -> None:
-    convert(rows, shard, rate, waves, found, record)
+def synthesise(listing: Path, dataset: str, shard: str, rate: int, waves: Path, found: Path) -> None:
+    convert(listing, dataset, shard, rate, waves, found, record)

@@ -12,6 +12,6 @@ groups:
   - grow_codebook=ubm
   - train_ubm=ubm
   - check_rows=check
-  - make_table=check
+  - keep_rows=check
   - tabulate_accuracy=tables
   - check_results=tables

@@ -56,7 +56,7 @@ def test_bad_rows_stop_a_run_or_are_rejected_and_edits_decode_nothing(tmp_path, 
 def test_the_demo_is_repeatable_and_its_cuts_add_up(tmp_path):
     corpus = {"loader": "demo", "speakers": 3, "sentences": 2, "accents": ["received", "scottish"]}
     config = {"corpus": corpus, "chunk_seconds": 3.5, "rate": 8000}
-    run_workflow(tmp_path, config, "work/data/cuts/utterances.json")
+    run_workflow(tmp_path, config, "check")
     (table, waves), (cuts, pieces) = dataset(tmp_path, "corpus"), dataset(tmp_path, "cuts")
     assert list(pieces) == cuts["key"].tolist() and len(cuts) > len(table) == 18
     assert cuts["seconds"].tolist() == [len(piece) / 8000 for piece in pieces.values()]

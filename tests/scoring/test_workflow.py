@@ -106,7 +106,7 @@ def test_test_labels_and_other_test_speakers_change_no_score(run, tmp_path):
         audio=lambda speaker, take: voice([speaker, take], speaker % 3 + (speaker == 0), 0),
         accent=lambda speaker: (speaker + (speaker // 3 % 2 == 0)) % 3,
     )
-    run_workflow(tmp_path, CONFIG, "work/fusion/0/scores.npz")
+    run_workflow(tmp_path, CONFIG, "check", "work/fusion/0/scores.npz")
 
     def others(folder, stage):
         table = Table.load(folder / "work/data/corpus/utterances.json")

@@ -57,6 +57,8 @@ def test_each_change_reruns_what_depends_on_it(extracted):
     edit_manifest(extracted, lambda rows: [rows[0] | {"accent": "scottish"}, *rows[1:]])
     relabelled = rules(planned())
     assert "fit_backends" in relabelled and not relabelled & FRONT_END
+    together = rules(planned(ivector={**IDENTIFY["ivector"], "passes": 3}))
+    assert together & FRONT_END == {"train_extractor"}
 
     # A replacement that is older than the results, as one from a backup is.
     shutil.copy(extracted / "american1.wav", extracted / "american0.wav")

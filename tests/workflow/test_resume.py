@@ -85,11 +85,11 @@ def test_a_full_disk_is_named_and_the_run_goes_on_once_there_is_room(corpus):
     def mount(*options):
         return subprocess.run(["mount", *options, disk], capture_output=True).returncode
 
-    if mount("-t", "tmpfs", "-o", "size=3m", "tmpfs"):
+    if mount("-t", "tmpfs", "-o", "size=2m", "tmpfs"):
         pytest.skip("a small disk cannot be mounted here")
     try:
         config, target = IDENTIFY | {"corpus": {"path": "../manifest.tsv"}}, "results/accuracy.tsv"
-        for megabytes in (6, 9, 200):
+        for megabytes in (5, 200):
             done = run_workflow(disk, config, target, check=False)
             assert done.returncode and "No space left on device" in done.stderr
             mount("-o", f"remount,size={megabytes}m")
