@@ -56,3 +56,8 @@ def cpu_by_rule(folder: Path) -> str:
         for cpu in re.findall(r"\(([\d.]+) s of CPU\)$", log.read_text()):
             seconds[log.relative_to(folder / "logs").parts[0].removesuffix(".log")] += float(cpu)
     return ", ".join(f"{rule} {cpu:.1f}" for rule, cpu in sorted(seconds.items(), key=lambda pair: -pair[1]))
+
+
+def cpu_seconds() -> float:
+    """Used so far by this process and its finished children."""
+    return sum(os.times()[:4])

@@ -32,6 +32,13 @@ class Search:
     beam: float
     max_active: int
 
+    def options(self) -> list[str]:
+        return [
+            f"--acoustic-scale={1 / self.lm_weight}",
+            f"--beam={self.beam}",
+            f"--max-active={self.max_active}",
+        ]
+
 
 class Decoded(NamedTuple):
     words: list[str]
@@ -88,14 +95,11 @@ class Decoder:
                     for block in blocks(len(piece), BLOCK):
                         file.write(scorer(piece[block]).data)
 
-        search = self.search
-        options = [f"--acoustic-scale={1 / search.lm_weight}", f"--beam={search.beam}"]
-        options.append(f"--max-active={search.max_active}")
         with workspace(self.graph / "HCLG.fst") as folder:
             (folder / "model").write_bytes(self.transitions.encoded)
             results = [folder / "words", folder / "alignments"]
             files = [folder / "model", folder / "HCLG.fst", "ark:-", *(f"ark:{path}" for path in results)]
-            run(["decode-faster-mapped", *options, *files], feed=feed)
+            run(["decode-faster-mapped", *self.search.options(), *files], feed=feed)
             words, alignments = (dict(stream([path], read_integers)) for path in results)
         return [
             Decoded(

@@ -1,6 +1,7 @@
 """The paper's conditions and our controls: for each, the model that decodes a test speaker."""
 
 import functools
+import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -146,19 +147,22 @@ class Conditions:
                 adapting.append((replace(plain, condition=f"S0-{number}"), keys))
         return trials + self.speaker_adapted(session, adapting)
 
-    def selected(
-        self, session: Session, condition: str, subjects: Sequence[Subject], accents: Mapping[str, str]
+    def with_identification(
+        self, session: Session, subjects: Sequence[Subject], chosen: Mapping[str, Mapping[str, str]]
     ) -> list[Trial]:
-        """A0 or A1: the model of the accent that each speaker was identified as."""
+        """A0 and A1, for which `chosen` has each speaker's identified accent, and AS on top of A1."""
         trials = []
-        for subject in subjects:
+        for (condition, accents), subject in itertools.product(chosen.items(), subjects):
             if accent := accents.get(subject.speaker.key):
-                frames = session.frames(subject.keys)
-                trials.append(replace(self.of_accent(condition, subject, accent), own_frames=frames))
+                trial = self.of_accent(condition, subject, accent)
             else:
                 trial = self.supervised(condition, subject, self.pool(subject).pooled(subject.speaker.gender))
-                trials.append(replace(trial, backoff="all accents, as none was identified"))
-        return trials
+                trial = replace(trial, backoff="all accents, as none was identified")
+            trials.append(replace(trial, own_frames=session.frames(subject.keys)))
+        adapting = [
+            (replace(one, condition="AS"), one.subject.keys) for one in trials if one.condition == "A1"
+        ]
+        return trials + self.speaker_adapted(session, adapting)
 
 
 def outcomes_of(baseline: Baseline, session: Session, trials: Sequence[Trial]) -> list[Outcome]:

@@ -1,6 +1,5 @@
 """The conditions in which accent identification chooses the model, and the recogniser of the saved model."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -77,16 +76,8 @@ def identified_accents(
     for session, subjects in sessions(
         conditions.baseline, table, shard, features, graph_of, Search(**search), load_decodings(decodings)
     ):
-        trials = [
-            trial for name in chosen for trial in conditions.selected(session, name, subjects, chosen[name])
-        ]
-        adapting = [
-            (replace(trial, condition="AS"), trial.subject.keys)
-            for trial in trials
-            if trial.condition == "A1"
-        ]
         found += outcomes_of(
-            conditions.baseline, session, trials + conditions.speaker_adapted(session, adapting)
+            conditions.baseline, session, conditions.with_identification(session, subjects, chosen)
         )
     save_outcomes(outcomes, found)
 
