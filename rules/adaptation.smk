@@ -1,11 +1,6 @@
 # Supervised statistics, from which a model of any set of speakers is one sum and one small solve.
 
 
-def asr_shards(name):
-    """A file that recognition makes for each shard of the accented corpus."""
-    return [f"work/asr/corpus/{shard}/{name}" for shard in plan.datasets["corpus"].shards]
-
-
 if settings.asr:
 
     rule align_corpus:

@@ -1,13 +1,6 @@
 # The baseline recogniser, which recognition and the phonotactic and aligned families share.
 
-from accent.files import digest, identity
-
 BASELINE = "work/asr/baseline"
-
-
-def watched(*paths):
-    """For the params of a rule that reads these files of the user's: it reruns when they change."""
-    return digest([identity(path) for path in paths if path])
 
 
 if settings.asr:

@@ -6,6 +6,7 @@ from accent.config import validate
 from accent.config_file import corpus_config
 from accent.console import announce, conclude, plain_failures
 from accent.errors import AccentError
+from accent.files import digest, identity
 from accent.lock import clear_dead_lock
 from accent.plan import plan as make_plan, share_rows
 from accent.rules import step_params
@@ -57,3 +58,22 @@ def sharded(dataset, name):
 def hours(dataset):
     """The dataset's length, by which jobs' run times scale."""
     return round(plan.datasets[dataset].rows["seconds"].sum() / 3600)
+
+
+def watched(*paths):
+    """For the params of a rule that reads these files of the user's: it reruns when they change."""
+    return digest([identity(path) for path in paths if path])
+
+
+def asr_shards(name):
+    """A file that recognition makes for each shard of the accented corpus."""
+    return [f"work/asr/corpus/{shard}/{name}" for shard in plan.datasets["corpus"].shards]
+
+
+def score_tables(family):
+    """A family's scores in each test fold, if it runs."""
+    return (
+        expand("work/{family}/{fold}/scores.npz", family=family, fold=plan.folds)
+        if family in plan.systems
+        else []
+    )

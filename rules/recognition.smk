@@ -5,14 +5,6 @@ from accent.selection.planning import has_references, reference_accent
 RECOGNISED = []
 
 
-def score_tables(family):
-    return (
-        expand("work/{family}/{fold}/scores.npz", family=family, fold=plan.folds)
-        if family in plan.systems
-        else []
-    )
-
-
 if settings.asr:
     lm, decoding = settings.asr.lm, settings.asr.decoding
     SEARCH = decoding.model_dump(exclude={"word_penalty"})

@@ -39,7 +39,7 @@ def read_dictionaries(paths: Iterable[Path]) -> Dictionary:
             phones = entry[2].strip('",; ').split() if entry else []
             while phones and NUMBER.fullmatch(phones[0]):
                 del phones[0]
-            if not entry or not phones:
+            if not entry or not phones or re.search("[,;]", "".join(phones)):
                 raise AccentError(f'{path} line {number}: "{line}" should be a word and then its phones.')
             if len(words := normalise(entry[1])) == 1 and phones not in (["sil"], ["SIL"]):
                 (exact if words[0] == entry[1].lower() else loose)[words[0]].append(tuple(phones))
