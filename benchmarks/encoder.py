@@ -1,0 +1,53 @@
+"""An encoder's CPU time a recording on one core, against the library's own padded pass.
+
+python -m benchmarks.encoder openai/whisper-base DATA/saa12/audio/*1.opus
+"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+import torch
+import transformers
+
+from accent.corpus.audio import read_speech
+from accent.encoder.network import Network, fetch
+
+RATE, WHISPER_SECONDS = 16000, 30
+
+
+def main(model: str, audio: list[Path]) -> None:
+    waves = [read_speech(path, RATE).samples for path in audio]
+    print(f"{len(waves)} recordings of {np.mean([len(wave) for wave in waves]) / RATE:.1f} s on average")
+
+    def show(name: str, embed: Callable[[np.ndarray], object]) -> None:
+        embed(waves[0][:RATE])
+        start = time.process_time()
+        for wave in waves:
+            embed(wave)
+        print(f"{name}: {(time.process_time() - start) / len(waves):.2f} s a recording")
+
+    with tempfile.TemporaryDirectory() as folder:
+        fetch(model, Path(folder))
+        network, stock = Network(Path(folder)), transformers.AutoModel.from_pretrained(model).encoder
+
+        def padded(wave: np.ndarray) -> None:
+            for window in np.array_split(wave / 32768, -(-len(wave) // (WHISPER_SECONDS * RATE))):
+                with torch.inference_mode():
+                    stock(network.extractor(window, sampling_rate=RATE, return_tensors="pt").input_features)
+
+        show("transformers, padded to 30 s", padded)
+        show(f"accent, {network.dtype}", lambda wave: list(network.embed([(wave, RATE)])))
+        if network.dtype != torch.float32:
+            network.dtype, network.network = torch.float32, stock.to(network.device)
+            show(f"accent, {network.dtype}", lambda wave: list(network.embed([(wave, RATE)])))
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", help="a Whisper model")
+    parser.add_argument("audio", type=Path, nargs="+")
+    main(**vars(parser.parse_args()))

@@ -1,0 +1,92 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import pdist
+from scipy.stats import ttest_ind, zscore
+
+from accent.aligned.distinctions import distinctions
+from accent.aligned.segments import DURATION, LIKENESS, Measured, part_means, save_measured, towards
+from accent.aligned.views import accdist
+from accent.corpus.table import Table
+from accent.errors import AccentError
+from accent.scores import load_scores
+from accent.steps.aligned import classify
+from accent.tsv import read_tsv
+
+PHONES = ["_", "a", "b", "c", "d"]
+
+
+def test_accdist_is_the_standardised_table_of_the_units_that_were_said():
+    points = np.random.default_rng(0).normal(size=(9, 13))
+    points[4] = np.nan
+    table = accdist(points)
+    assert np.isnan(table).sum() == 8
+    np.testing.assert_allclose(table[~np.isnan(table)], zscore(pdist(np.delete(points, 4, 0))), atol=1e-4)
+
+
+def test_halves_of_a_segment_share_its_middle_frame():
+    means = part_means(np.arange(8.0)[:, None], np.array([4, 3, 1]), 2)
+    assert means.tolist() == [[0.5, 2.5], [4.5, 5.5], [7, 7]]
+
+
+def test_a_linear_distortion_of_the_voice_is_taken_out():
+    chance = np.random.default_rng(1)
+    expected = chance.normal(size=(20_000, 5))
+    distorted = expected @ (np.eye(5) + 0.2 * chance.normal(size=(5, 5))) + 7
+    np.testing.assert_allclose(towards(distorted, expected), zscore(expected), atol=0.1)
+
+
+def reading(chance, words, long_a=False, b_as_c=False):
+    """Each word is the phones a, b, c and d."""
+    phones = np.tile(PHONES[1:], len(words))
+    units = [f"{word} {phone} 1" for word in words for phone in PHONES[1:]]
+    values = chance.normal(0.3, 0.1, (len(phones), LIKENESS.start + len(PHONES)))
+    values[phones == "a", DURATION] += long_a * 0.15
+    values[np.array(units) == "one b 1", LIKENESS.start + PHONES.index("c")] += b_as_c * 0.6
+    return Measured(phones.tolist(), units, values)
+
+
+def test_planted_distinctions_come_first():
+    chance, accents = np.random.default_rng(2), np.repeat(["drawl", "merger", "plain"], 15)
+    speakers = [reading(chance, ["one", *"uvwxyz"], accent == "drawl", accent == "merger") for accent in accents]
+    rows = list(distinctions(speakers, accents, PHONES))
+    first = {row[0]: row for row in reversed(rows)}
+    assert first["drawl"][1:4] == ("", "a", "longer")
+    assert first["merger"][1:4] == ("one", "b", "more like c")
+    shares = np.array([one.values[1, LIKENESS.start + 3] ** 2 for one in speakers])
+    t = ttest_ind(shares[accents == "merger"], shares[accents != "merger"]).statistic
+    assert first["merger"][4] == pytest.approx(t * np.sqrt(1 / 15 + 1 / 30), abs=0.01)
+
+
+def run(tmp_path, measured, labels):
+    keys = [f"{row:02}" for row in range(len(labels))]
+    every = np.ones(len(keys), bool)
+    columns = {"key": keys, "speaker_key": keys, "accent": labels, "fold": np.arange(len(keys)) // 20}
+    save_measured(tmp_path / "segments.npz", dict(zip(keys, measured, strict=False)))
+    stored = tmp_path / "segments.npz"
+    table = Table(columns | {"train": every, "test": every})
+    classify(table, "0", 5, 0, stored, stored, [stored], tmp_path / "scores.npz", tmp_path / "model")
+    return load_scores(tmp_path / "scores.npz")[0]
+
+
+def test_a_test_passage_with_other_words_is_identified_by_its_phones(tmp_path):
+    chance, labels = np.random.default_rng(3), np.tile(["drawl", "plain"], 30)
+    texts = [list("pqrstuvwxyz")] * 20 + [["one", *"fghijklmno"]] * 40
+    measured = [reading(chance, text, *[label == "drawl"] * 2) for text, label in zip(texts, labels, strict=True)]
+    scores = run(tmp_path, measured, labels)
+    assert np.mean((scores.predicted == labels)[scores.is_test]) >= 0.9
+
+
+def test_a_corpus_that_will_not_align_is_refused(tmp_path):
+    with pytest.raises(AccentError, match="too little of the training speech aligns"):
+        run(tmp_path, [], np.tile(["a", "b"], 20))
+
+
+def test_only_rows_with_no_text_or_the_wrong_one_are_neutral(fold):
+    scores = load_scores(fold / "work/aligned/0/scores.npz")[0]
+    speakers = Table.load(fold / "work/data/corpus/utterances.json").find(scores.keys)["speaker"]
+    assert set(speakers[~scores.scores.any(axis=1)]) == {"american0", "scottish0"}
+
+
+def test_every_accent_is_described(fold):
+    rows = read_tsv(fold / "results/distinctive.tsv")
+    assert {row["accent"] for row in rows} == {"american", "received", "scottish"}

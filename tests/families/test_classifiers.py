@@ -1,0 +1,95 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+from sklearn.linear_model import Ridge
+from sklearn.svm import LinearSVC
+
+from accent import ridge
+from accent.members import Rows, load_members, save_members
+from accent.phonotactic import svm
+from accent.phonotactic.ngrams import RADIX, vectorise
+from accent.scores import TEST
+
+
+def make_rows(accents=3):
+    """48 training rows in four inner folds, and 12 test rows among them."""
+    inner = np.arange(60) % 5 - 1
+    labels = np.arange(60) // 5 % accents
+    weights = np.random.default_rng(0).uniform(0.2, 1, 48)
+    return Rows(np.arange(60), inner, np.array(list("abc")), labels[inner != TEST], weights), labels
+
+
+@pytest.mark.parametrize("dimensions", [5, 300])
+def test_ridge_agrees_with_scikit_learn_on_every_held_out_row(dimensions):
+    rows, labels = make_rows()
+    vectors = np.random.default_rng(1).normal(3, 2, (60, dimensions)) + labels[:, None]
+    scores = ridge.train(vectors, rows)[1]
+
+    mean = np.average(vectors[rows.training], axis=0, weights=rows.weights)
+    variance = np.average((vectors[rows.training] - mean) ** 2, axis=0, weights=rows.weights)
+    points = np.c_[(vectors - mean) / np.sqrt(variance * dimensions), np.ones(60)]
+    for place, penalty in enumerate(ridge.PENALTIES):
+        for held in np.unique(rows.inner):
+            seen = rows.inner[rows.training] != held
+            peer = Ridge(penalty, fit_intercept=False)
+            peer.fit(points[rows.training][seen], np.eye(3)[rows.labels[seen]], rows.weights[seen])
+            expected = peer.predict(points[rows.inner == held])
+            np.testing.assert_allclose(scores[rows.inner == held, place], expected, atol=1e-4)
+
+
+def test_ridge_takes_a_missing_value_for_the_mean_and_ignores_dead_columns(tmp_path):
+    rows, labels = make_rows()
+    vectors = np.random.default_rng(2).normal(size=(60, 8)) + 4 * np.eye(8)[labels]
+    vectors[::7, 3], vectors[:, 6], vectors[:, 7] = np.nan, np.nan, 5.1
+    trained, scores = ridge.train(vectors, rows)
+    assert np.mean(scores[:, 0].argmax(axis=1) == labels) > 0.9
+    assert not trained.weights[6:].any()
+    save_members(tmp_path / "ridges.npz", {"a.b/ü": trained})
+    loaded = load_members(tmp_path / "ridges.npz", ridge.Ridge)["a.b/ü"]
+    np.testing.assert_array_equal(loaded.score(np.full((1, 8), np.nan))[0], trained.offsets)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_ngram_vectors_agree_with_counting(seed):
+    chance = np.random.default_rng(seed)
+    phones, order = chance.choice([0, 1, 2, RADIX - 1], seed * 2).astype(np.int16), seed % 5 + 1
+    expected = {}
+    for length in range(1, order + 1):
+        grams = [tuple(phones[at : at + length].tolist()) for at in range(len(phones) - length + 1)]
+        counts = Counter(gram for gram in grams if 0 not in gram)
+        for gram, count in counts.items():
+            code = sum(phone * RADIX**power for power, phone in enumerate(reversed(gram)))
+            expected[code] = count / counts.total()
+    vector = vectorise(phones, order)
+    assert vector.grams.tolist() == sorted(expected)
+    np.testing.assert_allclose(vector.values**2, [expected[code] for code in sorted(expected)], rtol=1e-5)
+
+
+def spoken(labels):
+    chance = np.random.default_rng(3)
+    return [vectorise(chance.choice([1, 2, 3, 4, label + 1], 150), 2) for label in labels]
+
+
+def test_svm_on_the_rows_axes_is_the_svm_on_the_ngrams():
+    rows, labels = make_rows()
+    vectors = spoken(labels)
+    trained, scores = svm.train(vectors, rows)
+    dense = np.zeros((60, len(trained.vocabulary)))
+    for row, vector in enumerate(vectors):
+        dense[row, np.searchsorted(trained.vocabulary, vector.grams)] = vector.values
+    dense -= np.average(dense[rows.training], axis=0, weights=rows.weights)
+    dense /= np.sqrt(np.average(np.sum(dense[rows.training] ** 2, axis=1), weights=rows.weights))
+    for held in np.unique(rows.inner):
+        seen = rows.inner[rows.training] != held
+        peer = LinearSVC(C=svm.COST).fit(dense[rows.training][seen], rows.labels[seen], rows.weights[seen])
+        expected = peer.decision_function(dense[rows.inner == held])
+        np.testing.assert_allclose(scores[rows.inner == held], expected, atol=0.02)
+
+
+@pytest.mark.parametrize("few_rows", [0, 1000])
+@pytest.mark.parametrize("accents", [2, 3])
+def test_svm_finds_planted_habits_even_when_an_accent_has_no_training_row(monkeypatch, few_rows, accents):
+    monkeypatch.setattr(svm, "FEW_ROWS", few_rows)
+    rows, labels = make_rows(accents)
+    assert np.mean(svm.train(spoken(labels), rows)[1].argmax(axis=1) == labels) > 0.95

@@ -1,0 +1,69 @@
+import shutil
+
+import numpy as np
+import pytest
+from experiment import IDENTIFY, write_corpus
+from support import run_workflow
+
+from accent.corpus.audio import read_speech
+from accent.corpus.table import Table
+from accent.errors import AccentError
+from accent.scores import load_scores
+
+torch = pytest.importorskip("torch")
+transformers = pytest.importorskip("transformers")
+
+from accent.encoder.model import load  # noqa: E402
+from accent.encoder.network import Network, fetch  # noqa: E402
+
+TINY = "openai/whisper-tiny"
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    try:
+        transformers.AutoConfig.from_pretrained(TINY)
+    except OSError:
+        pytest.skip(f"{TINY} cannot be downloaded")
+    folder = tmp_path_factory.mktemp("encoder")
+    write_corpus(folder)
+    config = IDENTIFY | {"systems": ["encoder"], "encoder": {"model": TINY}, "inner_folds": 4}
+    run_workflow(folder, config, "work/encoder/0/scores.npz")
+    return folder
+
+
+def test_a_moved_model_gives_the_test_rows_scores_from_raw_speech(folder, tmp_path):
+    scores = load_scores(folder / "work/encoder/0/scores.npz")[0]
+    rows = Table.load(folder / "work/data/corpus/utterances.json").find(scores.keys[scores.is_test])
+    scorer = load(shutil.copytree(folder / "work/encoder/0/model", tmp_path / "it's | a, {model}"))
+    speech = [read_speech(folder / name, 8000) for name in rows["id"][:3]]
+    np.testing.assert_allclose(scorer.score(speech), scores.scores[scores.is_test][:3], atol=1e-3)
+    assert np.mean(scores.predicted[scores.is_test] == rows["accent"]) > 0.5
+
+
+def test_the_unpadded_pass_is_whispers_own_on_a_full_window(folder):
+    network = Network(folder / "work/encoder/network")
+    network.dtype, network.network = torch.float32, transformers.AutoModel.from_pretrained(TINY).encoder
+    wave = np.random.default_rng(0).normal(0, 0.1, 30 * 16000).astype(np.float32)
+    given = network.extractor(wave, sampling_rate=16000, return_tensors="pt").input_features
+    with torch.inference_mode():
+        expected = network.network(given).last_hidden_state[0]
+        np.testing.assert_allclose(network.network.layer_norm(network._hidden(wave)[-1]), expected, atol=1e-3)
+
+
+def test_a_wav2vec2_folder_embeds_any_length_on_any_number_of_threads(tmp_path):
+    sizes = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2, "conv_dim": [8] * 7}
+    transformers.Wav2Vec2ForCTC(transformers.Wav2Vec2Config(**sizes)).save_pretrained(tmp_path / "own")
+    transformers.Wav2Vec2FeatureExtractor().save_pretrained(tmp_path / "own")
+    fetch(str(tmp_path / "own"), tmp_path / "network")
+    network, chance = Network(tmp_path / "network"), np.random.default_rng(1)
+    waves = [(chance.integers(-999, 999, size, np.int16), 8000) for size in (0, 10, 8000, 80_001, 300_000)]
+    embedded = np.array(list(network.embed(waves)))
+    assert embedded.shape == (5, 2, 64)
+    assert np.isfinite(embedded).all()
+    np.testing.assert_array_equal(list(network.embed(waves, threads=2)), embedded)
+
+
+def test_a_folder_with_no_speech_model_is_refused(tmp_path):
+    with pytest.raises(AccentError, match=r"encoder\.model: cannot load"):
+        fetch(str(tmp_path), tmp_path / "network")

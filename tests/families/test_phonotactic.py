@@ -1,0 +1,99 @@
+import numpy as np
+import pytest
+
+from accent.asr.baseline import Baseline
+from accent.asr.counts import Counts, load_counts, save_counts
+from accent.asr.lm import estimate_bigram
+from accent.corpus.table import Table
+from accent.kaldi.archives import stream
+from accent.kaldi.gmm import DiagonalGmm
+from accent.phonotactic.compact import GAUSSIANS, STATES, Compact
+from accent.phonotactic.recognisers import compile_graph, recognise
+from accent.scores import TEST, load_scores
+from accent.steps import phones as steps
+from accent.steps.phonotactic import classify
+
+
+def test_planted_phones_are_recognised_in_both_phases(tmp_path):
+    chance = np.random.default_rng(0)
+    centres = 10 * chance.normal(size=(4 * STATES, 6))
+    means = np.tile(centres, (GAUSSIANS, 1))
+    model = DiagonalGmm(np.ones(len(means)), means, np.ones_like(means)).natural()
+    (tmp_path / "graph").write_bytes(compile_graph(list("_abc"), estimate_bigram([list("_ab_")])))
+    said = [1, 2, 2, 4, 3, 1]  # c is in no transcript
+    states = [(phone - 1) * STATES + state for phone in said for state in range(STATES)]
+    frames = np.repeat(centres[states], chance.integers(2, 6, len(states)), axis=0).astype(np.float32)
+    whole, single, none = recognise(tmp_path / "graph", [(frames[:end], [model]) for end in (None, 1, 0)])
+    assert whole[0].tolist() == [*said, 0, *said, 0]
+    assert single[0].tolist() == [1, 0, 0]
+    assert none[0].tolist() == [0, 0]
+    assert recognise(tmp_path / "graph", []) == []
+
+
+def test_merging_keeps_each_states_mean_and_variance(fold):
+    baseline, compact = Baseline(fold / "work/asr/baseline"), Compact.load(fold / "work/phonotactic/compact.npz")
+    model, states = baseline.model, len(compact.phones) * STATES
+    whole, pdf = model.gaussians, np.repeat(np.arange(len(model.sizes)), model.sizes)
+    for state in range(STATES, states):
+        phone = baseline.phones.names.index(compact.phones[state // STATES])
+        emits = (model.transitions.phone == phone) & (model.transitions.state == state % STATES)
+        own = np.isin(pdf, model.transitions.pdf[emits])
+        expected = np.c_[whole.means, whole.variances + whole.means**2][own]
+        merged = np.c_[compact.means, compact.variances + compact.means**2][state::states]
+        np.testing.assert_allclose(
+            compact.weights[state::states] @ merged,
+            np.average(expected, axis=0, weights=(whole.weights * model.sizes[pdf])[own]),
+            atol=1e-6,
+        )
+
+
+def rerun(fold, folder, table, counts):
+    """Fold 0 again, step by step, with other labels or statistics."""
+    work, given = fold / "work", {"table": table, "fold": "0", "inner_folds": 4, "seed": 0}
+    shared = {"compact": work / "phonotactic/compact.npz", "recognisers": folder / "recognisers"}
+    given |= shared | {"baseline": work / "asr/baseline"}
+    alignments = sorted(work.glob("asr/corpus/*/ali.ark"))
+    steps.adapt(**given, corpus=table, min_frames=500, counts=counts, alignments=alignments)
+    steps.decode(**shared, features=sorted(work.glob("data/corpus/*/mfcc.ark")), phones=folder / "phones.npz")
+    classify(**given, order=4, phones=[folder / "phones.npz"], scores=folder / "scores.npz", model=folder / "m")
+    return load_scores(folder / "scores.npz")
+
+
+@pytest.fixture
+def table(fold):
+    return Table.load(fold / "work/data/corpus/utterances.json")
+
+
+def test_no_recogniser_decodes_a_speaker_who_adapted_it(fold, table, tmp_path):
+    paths = sorted(fold.glob("work/asr/corpus/*/counts.npz"))
+    before = rerun(fold, tmp_path / "before", table, paths)[0]
+    counts = load_counts(paths)
+    for speaker in table.find(before.keys[np.isin(before.inner, [0, TEST])])["speaker_key"]:
+        if speaker in counts:
+            counts[speaker] = Counts(counts[speaker].gaussians, np.abs(counts[speaker].sums))
+    save_counts(tmp_path / "spoiled.npz", counts)
+    rerun(fold, tmp_path / "after", table, [tmp_path / "spoiled.npz"])
+
+    def heard(name):
+        file = np.load(tmp_path / name / "phones.npz")
+        return np.split(file["phones"], file["lengths"].reshape(len(before.keys), -1).sum(axis=1).cumsum())[:-1]
+
+    same = list(map(np.array_equal, heard("before"), heard("after")))
+    assert same == (before.inner == 0).tolist()
+
+
+def test_labels_that_mean_nothing_score_at_chance_on_the_training_speakers(fold, table, tmp_path):
+    right = []
+    for seed in range(3):
+        labels = table["accent"].copy()
+        labels[table["fold"] == 1] = np.random.default_rng(seed).permutation(labels[table["fold"] == 1])
+        shuffled = Table(table.columns | {"accent": labels})
+        systems = rerun(fold, tmp_path / str(seed), shuffled, sorted(fold.glob("work/asr/corpus/*/counts.npz")))
+        right += [(system.predicted == labels)[~system.is_test] for system in systems]
+    assert np.mean(right) < 0.5
+
+
+def test_without_transcripts_the_baseline_alone_recognises(fold, table, tmp_path):
+    systems = rerun(fold, tmp_path, table, [])
+    assert [s.system for s in systems] == ["phonotactic", "phonotactic/baseline", "phonotactic/pooled"]
+    assert len(systems[0].keys) == len(dict(stream(fold.glob("work/data/corpus/*/mfcc.ark"))))
