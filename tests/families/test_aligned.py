@@ -8,6 +8,7 @@ from accent.aligned.segments import DURATION, LIKENESS, Measured, part_means, sa
 from accent.aligned.views import accdist
 from accent.corpus.table import Table
 from accent.errors import AccentError
+from accent.kaldi.archives import read_integers, stream
 from accent.scores import load_scores
 from accent.steps.aligned import classify
 from accent.tsv import read_tsv
@@ -81,10 +82,13 @@ def test_a_corpus_that_will_not_align_is_refused(tmp_path):
         run(tmp_path, [], np.tile(["a", "b"], 20))
 
 
-def test_only_rows_with_no_text_or_the_wrong_one_are_neutral(fold):
+def test_only_rows_with_no_alignment_are_neutral(fold):
     scores = load_scores(fold / "work/aligned/0/scores.npz")[0]
     speakers = Table.load(fold / "work/data/corpus/utterances.json").find(scores.keys)["speaker"]
-    assert set(speakers[~scores.scores.any(axis=1)]) == {"american0", "scottish0"}
+    neutral = ~scores.scores.any(axis=1)
+    aligned = dict(stream(fold.glob("work/asr/corpus/*/ali.ark"), read_integers))
+    assert set(scores.keys[~neutral]) == set(aligned)
+    assert {"american0", "scottish0"} <= set(speakers[neutral])
 
 
 def test_every_accent_is_described(fold):
