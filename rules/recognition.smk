@@ -182,7 +182,7 @@ if settings.asr:
     rule decode_native:
         """Decode a shard of the native test set with the baseline."""
         input:
-            table=table("native"),
+            table=table("native") if NATIVE else [],
             features="work/data/native/{shard}/mfcc.ark",
             baseline=BASELINE,
             graph="work/asr/all/graph",

@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 import soundfile
 import soxr
-from kaldialign import edit_distance
 from support import accent
 
 from accent.asr.text import normalise
+from accent.asr.wer import count, line_up
 from accent.errors import AccentError
 from accent.model import Model
 from accent.tsv import read_tsv, write_tsv
@@ -97,7 +97,7 @@ def test_transcribe_prints_the_words(moved, model, corpus):
     heard = table(accent("transcribe", moved, *(corpus / row["path"] for row in rows)))
     assert list(heard[0])[:3] == ["path", "accent", "text"]
     said = [word for row in rows for word in normalise(row["text"])]
-    assert edit_distance(said, " ".join(row["text"] for row in heard).split())["err_rate"] < 0.5
+    assert count(line_up(said, " ".join(row["text"] for row in heard).split()))[1:].sum() < len(said) / 2
     assert model.transcribe(corpus / rows[1]["path"])[0].text == heard[1]["text"]
 
 
