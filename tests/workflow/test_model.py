@@ -55,7 +55,9 @@ def test_a_transcript_is_used_when_it_aligns(moved, model, corpus):
     done = accent("predict", moved, *files, "--transcripts", corpus / "said.tsv", "--json")
     (used, unused), plain = json.loads(done.stdout), model.predict(*files)
     assert used["accent"] == first["accent"] and not used["note"]
-    assert used["probabilities"] != pytest.approx(plain[0].probabilities, abs=1e-4)
+    [helped] = model.predict(files[0], transcripts={files[0]: first["text"]})
+    assert helped.probabilities == pytest.approx(used["probabilities"], abs=2e-4)
+    assert helped.probabilities != pytest.approx(plain[0].probabilities, rel=0.01)
     assert "would not align" in unused["note"]
     assert unused["probabilities"] == pytest.approx(plain[1].probabilities, abs=2e-4)
 
