@@ -24,7 +24,9 @@ def fetch(source: str, folder: Path) -> None:
     transformers.logging.set_verbosity_error()
     try:
         extractor = transformers.AutoFeatureExtractor.from_pretrained(source, trust_remote_code=False)
-        network = transformers.AutoModel.from_pretrained(source, trust_remote_code=False)
+        network, loaded = transformers.AutoModel.from_pretrained(
+            source, trust_remote_code=False, output_loading_info=True
+        )
     except (OSError, ValueError) as error:
         raise AccentError(
             f'encoder.model: cannot load "{source}" as a speech model. Name a Hugging Face id or, offline, '
@@ -32,6 +34,9 @@ def fetch(source: str, folder: Path) -> None:
         ) from None
     if not hasattr(extractor, "sampling_rate"):
         raise AccentError(f'encoder.model: "{source}" is not a speech model.')
+    # The library would fill these with random numbers. Masking and decoding are never run.
+    if missing := sorted(k for k in loaded["missing_keys"] if not k.startswith(("masked_spec", "decoder."))):
+        raise AccentError(f'encoder.model: "{source}" lacks weights, such as {missing[0]}. Name a whole model.')
     (network.encoder if network.config.model_type == "whisper" else network).save_pretrained(folder)
     extractor.save_pretrained(folder)
 

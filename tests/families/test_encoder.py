@@ -67,3 +67,8 @@ def test_a_wav2vec2_folder_embeds_any_length_on_any_number_of_threads(tmp_path):
 def test_a_folder_with_no_speech_model_is_refused(tmp_path):
     with pytest.raises(AccentError, match=r"encoder\.model: cannot load"):
         fetch(str(tmp_path), tmp_path / "network")
+
+
+def test_missing_weights_are_refused_and_not_made_up(folder, tmp_path):
+    with pytest.raises(AccentError, match="lacks weights"):
+        fetch(str(folder / "work/encoder/network"), tmp_path)
