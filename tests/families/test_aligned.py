@@ -53,7 +53,7 @@ def test_planted_distinctions_come_first():
     first = {row[0]: row for row in reversed(rows)}
     assert first["drawl"][1:4] == ("", "a", "longer")
     assert first["merger"][1:4] == ("one", "b", "more like c")
-    shares = np.array([one.values[1, LIKENESS.start + 3] ** 2 for one in speakers])
+    shares = np.array([one.values[1, LIKENESS.start + 3] for one in speakers])
     t = ttest_ind(shares[accents == "merger"], shares[accents != "merger"]).statistic
     assert first["merger"][4] == pytest.approx(t * np.sqrt(1 / 15 + 1 / 30), abs=0.01)
 
