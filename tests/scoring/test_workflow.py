@@ -55,7 +55,7 @@ def make_corpus(
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("scoring")
     make_corpus(folder)
-    run_workflow(folder, CONFIG, "results/report.html")
+    run_workflow(folder, CONFIG, "check", "results/report.html")
     return folder
 
 
