@@ -92,7 +92,7 @@ def word_error(folder: Path, held_out: Table, features: dict[str, np.ndarray]) -
     decoder = Decoder(graph, baseline, Search(**DecodingSettings().model_dump(exclude={"word_penalty"})))
     scorer, references = StateScorer(baseline.model), transcripts_of(held_out)
     heard = zip(
-        references.values(), decoder.decode((scorer, features[key]) for key in references), strict=True
+        references.values(), decoder.decode(([scorer], features[key]) for key in references), strict=True
     )
     counts = np.sum(
         [count(line_up(said, result.words if result else None)) for said, result in heard], axis=0

@@ -48,7 +48,7 @@ def plain(
     for recipe in sorted({trial.recipe for trial in trials}):
         keys = [key for trial in trials if trial.recipe == recipe for key in trial.subject.keys]
         with workspace(graph / "HCLG.fst") as folder:
-            recipe.build().save(folder / "model")
+            recipe.build()[0].save(folder / "model")
             files = [folder / "model", folder / "HCLG.fst", "ark:-", f"ark:{folder / 'words'}"]
             feed = functools.partial(write_matrices, entries=[(key, features[key]) for key in keys])
             start = cpu_seconds()

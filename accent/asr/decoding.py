@@ -1,7 +1,7 @@
 """Decoding: every Gaussian scored by one matrix product, then Kaldi's search."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -16,9 +16,9 @@ from accent.kaldi.gmm import moments
 from accent.kaldi.objects import BINARY, encode
 from accent.kaldi.process import run
 from accent.kaldi.workspace import workspace
-from accent.parallel import blocks
 
 BLOCK = 128  # frames scored at a time
+TURN = 2 * BLOCK
 PIECE = 6000  # frames searched at a time, which bounds the memory that a long recording takes
 CUT_REGION, CUT_WIDTH = (
     1500,
@@ -66,6 +66,11 @@ class StateScorer:
         return np.take(scores, self.place, axis=1, mode="clip")
 
 
+def turns(frames: int, models: int) -> np.ndarray:
+    """Which model scores each frame. The length picks the first, so that short utterances spread evenly."""
+    return (np.arange(frames) // TURN + frames) % models
+
+
 class Decoder:
     """Searches one graph with the baseline or any model adapted from it."""
 
@@ -76,8 +81,8 @@ class Decoder:
         )
         self.words = ["", *read_json(graph / "words.json")]
 
-    def decode(self, requests: Iterable[tuple[StateScorer, np.ndarray]]) -> list[Decoded | None]:
-        """The best path for each pair of model and frames; None where the search found none.
+    def decode(self, requests: Iterable[tuple[Sequence[StateScorer], np.ndarray]]) -> list[Decoded | None]:
+        """The best path for each request, or None. Its frames are scored by one model, or several in `turns`.
 
         The graph is read once and requests are taken one at a time, so hand over a long generator.
         """
@@ -87,13 +92,15 @@ class Decoder:
         keys: list[list[str]] = []
 
         def feed(file: IO[bytes]) -> None:
-            for scorer, frames in itertools.chain(first, pending):
+            for scorers, frames in itertools.chain(first, pending):
                 keys.append([])
-                for piece in self._pieces(scorer, frames):
-                    keys[-1].append(f"{len(keys)}-{len(keys[-1])}")
-                    file.write(encode(keys[-1][-1]) + BINARY + encode("FM", len(piece), len(scorer.place)))
-                    for block in blocks(len(piece), BLOCK):
-                        file.write(scorer(piece[block]).data)
+                turn, states = turns(len(frames), len(scorers)), len(scorers[0].place)
+                for start, end in itertools.pairwise(self._cuts(scorers[0], frames)):
+                    keys[-1].append(f"{len(keys)}-{start}")
+                    file.write(encode(keys[-1][-1]) + BINARY + encode("FM", end - start, states))
+                    edges = [start, *range(start - start % BLOCK + BLOCK, end, BLOCK), end]
+                    for low, high in itertools.pairwise(edges):
+                        file.write(scorers[turn[low]](frames[low:high]).data)
 
         with workspace(self.graph / "HCLG.fst") as folder:
             (folder / "model").write_bytes(self.transitions.encoded)
@@ -111,12 +118,12 @@ class Decoder:
             for pieces in keys
         ]
 
-    def _pieces(self, scorer: StateScorer, frames: np.ndarray) -> Iterator[np.ndarray]:
-        while len(frames) > PIECE + CUT_REGION:
-            scores = scorer(frames[PIECE - CUT_REGION : PIECE])
+    def _cuts(self, scorer: StateScorer, frames: np.ndarray) -> list[int]:
+        cuts = [0]
+        while len(frames) - cuts[-1] > PIECE + CUT_REGION:
+            start = cuts[-1] + PIECE - CUT_REGION
+            scores = scorer(frames[start : start + CUT_REGION])
             silence = scores[:, self.silent_pdfs].max(axis=1) - scores.max(axis=1)
             quietest = np.convolve(silence, np.hanning(CUT_WIDTH), "valid").argmax()
-            cut = PIECE - CUT_REGION + quietest + CUT_WIDTH // 2
-            yield frames[:cut]
-            frames = frames[cut:]
-        yield frames
+            cuts.append(start + int(quietest) + CUT_WIDTH // 2)
+        return [*cuts, len(frames)]

@@ -34,10 +34,7 @@ def scale_variances(
 ) -> AcousticModel:
     """Scale each class's variances, feature by feature, to fit `counts`, shrunk toward its parent's."""
     variances = model.gaussians.variances
-    totals = np.zeros((len(tree.parents), variances.shape[1] + 1))
-    np.add.at(totals, tree.leaf[counts.gaussians], np.c_[squared_errors(model, counts), counts.split()[0]])
-    for node, parent in enumerate(tree.parents[:-1]):
-        totals[parent] += totals[node]
+    totals = tree.totals(tree.leaf[counts.gaussians], np.c_[squared_errors(model, counts), counts.split()[0]])
     scales = np.ones_like(totals[:, :-1])
     for node in reversed(range(len(scales))):
         scales[node] = (totals[node, :-1] + prior_frames * scales[tree.parents[node]]) / (

@@ -22,6 +22,13 @@ class RegressionTree:
     parents: np.ndarray  # (nodes,)
     leaf: np.ndarray  # (gaussians,)
 
+    def totals(self, leaves: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """(nodes, columns): the rows of `values`, each of which belongs to a leaf, summed under each node."""
+        totals = (np.arange(len(self.parents))[:, None] == leaves) @ values.astype(float)
+        for node, parent in enumerate(self.parents[:-1]):
+            totals[parent] += totals[node]
+        return totals
+
     @classmethod
     def load(cls, path: Path, model: AcousticModel) -> "RegressionTree":
         """Read what `gmm-make-regtree` wrote."""
@@ -51,46 +58,44 @@ def mllr(
     toward its parent's, as if so many frames had confirmed that one (structural MAPLR).
     """
     means, variances = model.gaussians.means, model.gaussians.variances
-    features, nodes = means.shape[1], len(tree.parents)
+    features, root = means.shape[1], len(tree.parents) - 1
     extended = np.c_[means, np.ones(len(means))]
-    frames = np.zeros(nodes)
-    heard, sizes = (
-        np.bincount(leaves, minlength=nodes) for leaves in (tree.leaf[counts.gaussians], tree.leaf)
-    )
-    scatter = np.zeros((nodes, features, features + 1, features + 1))
-    cross = np.zeros((nodes, features, features + 1))
     leaves, (occupancy, sums, _) = tree.leaf[counts.gaussians], counts.split()
-    for leaf in np.unique(leaves):
-        own = leaves == leaf
-        points, precisions = extended[counts.gaussians[own]], 1 / variances[counts.gaussians[own]]
-        frames[leaf] = occupancy[own].sum()
-        weighted = (occupancy[own] * precisions).T[:, None, :] * points.T
-        scatter[leaf] = (weighted.reshape(-1, len(points)) @ points).reshape(scatter.shape[1:])
-        cross[leaf] = (sums[own] * precisions).T @ points
-    for node, parent in enumerate(tree.parents[:-1]):
-        for totals in (frames, heard, sizes, scatter, cross):
-            totals[parent] += totals[node]
+    enough = tree.totals(leaves, occupancy)[:, 0] >= min_frames
+    if not enough[root]:
+        return model
+    if not prior_frames:
+        heard, sizes = (tree.totals(own, np.ones((len(own), 1)))[:, 0] for own in (leaves, tree.leaf))
+        enough[:root] &= ((heard >= HEARD_SHARE * sizes) | (heard >= HEARD_GAUSSIANS))[:root]
+    owner = np.arange(root + 1)  # the nearest node at or above each that gets a transform
+    for node in np.flatnonzero(~enough)[::-1]:
+        owner[node] = owner[tree.parents[node]]
 
-    prior = np.zeros(scatter.shape[1:])
-    if prior_frames:
-        prior += (
-            (1 / variances).mean(axis=0)[:, None, None] * (extended.T @ extended) * prior_frames / len(means)
-        )
-    covered = (heard >= HEARD_SHARE * sizes) | (heard >= HEARD_GAUSSIANS) | (tree.parents == np.arange(nodes))
+    classes = np.flatnonzero(enough).tolist()
+    scatter, cross = {}, {}
+    for node in classes:
+        own = owner[leaves] == node
+        points, precisions = extended[counts.gaussians[own]], 1 / variances[counts.gaussians[own]]
+        weighted = (occupancy[own] * precisions).T[:, None, :] * points.T
+        scatter[node] = weighted @ points
+        cross[node] = (sums[own] * precisions).T @ points
+    for node in classes[:-1]:
+        scatter[owner[tree.parents[node]]] += scatter[node]
+        cross[owner[tree.parents[node]]] += cross[node]
+
+    prior = (
+        (1 / variances).mean(axis=0)[:, None, None] * (extended.T @ extended) * (prior_frames / len(means))
+    )
     identity = np.eye(features, features + 1)
-    transforms = [identity] * nodes
-    for node in reversed(range(nodes)):
-        transforms[node] = transforms[tree.parents[node]]
-        if frames[node] >= min_frames and (prior_frames or (covered[node] and _determined(scatter[node]))):
+    transforms, adapted = {root: identity}, np.empty_like(means)
+    for node in reversed(classes):
+        transforms[node] = transforms[owner[tree.parents[node]]]
+        if prior_frames or _determined(scatter[node]):
             target = cross[node][..., None] + prior @ transforms[node][..., None]
             transforms[node] = np.linalg.solve(scatter[node] + prior, target)[..., 0]
-    if transforms[-1] is identity:
-        return model
-    adapted = np.empty_like(means)
-    for leaf in np.unique(tree.leaf):
-        members = np.flatnonzero(tree.leaf == leaf)
-        adapted[members] = extended[members] @ transforms[leaf].T
-    return model.with_means(adapted)
+        members = np.flatnonzero(owner[tree.leaf] == node)
+        adapted[members] = extended[members] @ transforms[node].T
+    return model if transforms[root] is identity else model.with_means(adapted)
 
 
 def _determined(scatter: np.ndarray) -> bool:

@@ -1,6 +1,6 @@
 """The strongest unsupervised system, which is told neither accent nor gender."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from accent.asr.baseline import Baseline
 from accent.asr.counts import Counts, accumulate, add, even_weights, load_counts, save_counts
+from accent.asr.decoding import turns
 from accent.asr.map import log_likelihood, map_means, scale_variances
 from accent.asr.mllr import mllr
 from accent.files import read_json, write_json
@@ -20,6 +21,7 @@ ANY = "any"  # the gender of the model of all speakers
 POOLED_PRIOR_SHARE, MAP_PRIOR, VARIANCE_PRIOR = 0.3, 100, 10_000
 ACCENT_PRIORS = (300_000, 100_000, 30_000, 10_000, 3000, 1000)
 SPEAKER_PRIOR = 1000
+TURNS, ROUNDS = 5, 2  # models that take turns on a speaker, and passes from which they are adapted
 POOLED_MIN_FRAMES, SPEAKER_MIN_FRAMES = 1000, 200
 
 
@@ -37,28 +39,46 @@ class Best:
 
     def recognise(self, session: Session, speakers: Sequence[tuple[list[str], np.ndarray]]) -> list[Recipe]:
         """The model for each speaker, who is given as utterance keys and a probability for each accent."""
-        first = Recipe("best", lambda: self.models[ANY])
-        session.decode((first, keys) for keys, _ in speakers)
 
-        def recipe(keys: list[str], probabilities: np.ndarray) -> Recipe:
-            return Recipe(f"best {keys[0]}", lambda: self.adapted(session.heard(first, keys), probabilities))
+        def after(last: Recipe, keys: list[str], probabilities: np.ndarray) -> Recipe:
+            return Recipe(
+                f"{last.name} {keys[0]}", lambda: self.adapted(session.heard(last, keys), probabilities)
+            )
 
-        return [recipe(*speaker) for speaker in speakers]
+        recipes = [Recipe("best", lambda: [self.models[ANY]])] * len(speakers)
+        for _ in range(ROUNDS):
+            session.decode((recipe, keys) for recipe, (keys, _) in zip(recipes, speakers, strict=True))
+            recipes = [after(recipe, *speaker) for recipe, speaker in zip(recipes, speakers, strict=True)]
+        return recipes
 
-    def adapted(self, heard: list[tuple[np.ndarray, np.ndarray]], probabilities: np.ndarray) -> AcousticModel:
-        """The likeliest gender's model, moved toward the probable accents and then toward the speaker."""
+    def adapted(
+        self, heard: list[tuple[np.ndarray, np.ndarray]], probabilities: np.ndarray
+    ) -> list[AcousticModel]:
+        """The likeliest gender's model, moved toward the probable accents and then toward the speaker.
+
+        A model that is adapted to its own first pass repeats that pass's errors. So several take turns, and
+        each is adapted to the frames that the others will score.
+        """
         tree, first = self.baseline.regression_tree, accumulate(self.models[ANY], heard)
         gender = max(self.models, key=lambda gender: log_likelihood(self.models[gender], first))
-        names = {f"{gender}-{number}": share for number, share in enumerate(probabilities.tolist())}
         model = self.models[gender]
-        accents = add(
-            model, ((self.counts[name], share) for name, share in names.items() if name in self.counts)
-        )
+        shares = {f"{gender}-{number}": share for number, share in enumerate(probabilities.tolist())}
+        accents = add(model, ((self.counts[name], shares[name]) for name in shares if name in self.counts))
         model = mllr(model, tree, accents, POOLED_MIN_FRAMES, self.accent_prior)
-        own = accumulate(model, heard)
-        return scale_variances(
-            mllr(model, tree, own, SPEAKER_MIN_FRAMES, SPEAKER_PRIOR), tree, own, SPEAKER_PRIOR
-        )
+
+        def stretches(turn: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+            for frames, alignment in heard:
+                own = turns(len(frames), TURNS) == turn
+                yield frames[own], alignment[own]
+
+        parts = [accumulate(model, stretches(turn)) for turn in range(TURNS)]
+        rests = [add(model, ((other, 1) for other in parts if other is not part)) for part in parts]
+        return [
+            scale_variances(
+                mllr(model, tree, rest, SPEAKER_MIN_FRAMES, SPEAKER_PRIOR), tree, rest, SPEAKER_PRIOR
+            )
+            for rest in rests
+        ]
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -71,7 +71,7 @@ class Conditions:
         self.baseline, self.table, self.counts = baseline, table, counts
         self.min_frames, self.leave_one_out = min_frames, leave_one_out
         self.fold_pool = functools.cache(self._fold_pool)
-        self.built = functools.lru_cache(32)(lambda recipe: recipe.build())
+        self.built = functools.lru_cache(32)(lambda recipe: recipe.build()[0])
 
     def _fold_pool(self, fold: str) -> Pool:
         rows = self.table.where(training_rows(self.table, fold, "adapt"))
@@ -87,10 +87,10 @@ class Conditions:
     def supervised(self, condition: str, subject: Subject, choice: Choice, accent: str = "") -> Trial:
         weights = sorted(choice.weights.items())
 
-        def build() -> AcousticModel:
+        def build() -> list[AcousticModel]:
             model = self.baseline.model
             counts = add(model, ((self.counts[key], weight) for key, weight in weights))
-            return mllr(model, self.baseline.regression_tree, counts, self.min_frames)
+            return [mllr(model, self.baseline.regression_tree, counts, self.min_frames)]
 
         recipe = Recipe(digest(weights), build)
         return Trial(condition, subject, recipe, accent, choice.frames, backoff=choice.backoff)
@@ -114,9 +114,9 @@ class Conditions:
             backoff = "; ".join(filter(None, [trial.backoff, "no speaker adaptation"]))
             return replace(trial, own_frames=frames, backoff=backoff)
 
-        def build() -> AcousticModel:
+        def build() -> list[AcousticModel]:
             model = self.built(trial.recipe)
-            return mllr(model, self.baseline.regression_tree, accumulate(model, heard), self.min_frames)
+            return [mllr(model, self.baseline.regression_tree, accumulate(model, heard), self.min_frames)]
 
         return replace(trial, recipe=Recipe(f"{trial.recipe.name} {digest(keys)}", build), own_frames=frames)
 

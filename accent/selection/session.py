@@ -16,10 +16,10 @@ Decodings = dict[tuple[str, str], Decoded | None]  # by the name of the recipe, 
 
 @dataclass(frozen=True, order=True)
 class Recipe:
-    """A model that is built when it is needed. Equal names mean equal models."""
+    """A model, or several that take turns, built when needed. Equal names mean equal models."""
 
     name: str
-    build: Callable[[], AcousticModel] = field(compare=False)
+    build: Callable[[], list[AcousticModel]] = field(compare=False)
 
 
 @dataclass
@@ -32,10 +32,10 @@ class Session:
         pairs = sorted({(recipe, key) for recipe, keys in wanted for key in keys})
         pairs = [(recipe, key) for recipe, key in pairs if (recipe.name, key) not in self.decoded]
 
-        def requests() -> Iterator[tuple[StateScorer, np.ndarray]]:
+        def requests() -> Iterator[tuple[list[StateScorer], np.ndarray]]:
             for recipe, own in itertools.groupby(pairs, lambda pair: pair[0]):
-                scorer = StateScorer(recipe.build())
-                yield from ((scorer, self.features[key]) for _, key in own)
+                scorers = [StateScorer(model) for model in recipe.build()]
+                yield from ((scorers, self.features[key]) for _, key in own)
 
         for (recipe, key), result in zip(pairs, self.decoder.decode(requests()), strict=True):
             self.decoded[recipe.name, key] = result

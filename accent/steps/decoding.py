@@ -45,6 +45,6 @@ def known_accents(
 def native(features: Path, baseline: Path, graph: Path, search: dict, outcomes: Path) -> None:
     recogniser, frames = Baseline(baseline), dict(stream([features]))
     scorer = StateScorer(recogniser.model)
-    results = Decoder(graph, recogniser, Search(**search)).decode((scorer, own) for own in frames.values())
+    results = Decoder(graph, recogniser, Search(**search)).decode(([scorer], own) for own in frames.values())
     hypotheses = {key: result.words if result else None for key, result in zip(frames, results, strict=True)}
     save_outcomes(outcomes, [Outcome("native", hypotheses)])
