@@ -1,8 +1,8 @@
-"""Time the table of conditions and the phone recognisers against plain gmm-decode-faster passes, in CPU time.
+"""Time the table of conditions against plain gmm-decode-faster passes, in CPU time.
 
 python -m benchmarks.recognition CONFIG FOLDER [--speakers 40]
 
-FOLDER is a finished `accent run CONFIG recognise`, with the ivector and phonotactic families.
+FOLDER is a finished `accent run CONFIG recognise`.
 """
 
 import argparse
@@ -17,8 +17,6 @@ from threadpoolctl import threadpool_limits
 from accent.asr.baseline import Baseline
 from accent.asr.counts import load_counts
 from accent.asr.decoding import Decoder, Search
-from accent.asr.graphs import build_graph
-from accent.asr.lm import estimate_bigram
 from accent.asr.text import transcripts_of
 from accent.asr.wer import count, line_up
 from accent.config import validate
@@ -32,11 +30,9 @@ from accent.selection.conditions import Conditions, Trial, outcomes_of, subjects
 from accent.selection.outcomes import load_outcomes
 from accent.selection.planning import reference_accent
 from accent.selection.session import Session
-from accent.steps.phones import decode as decode_phones
 from benchmarks.timing import cpu_seconds
 
 RECIPE_SEARCH = {"beam": 13, "max_active": 7000}  # those of Kaldi's steps/decode.sh
-PHONE_SEARCH = Search(lm_weight=5, beam=8, max_active=1000)
 Heard = dict[str, list[str]]
 
 
@@ -118,28 +114,6 @@ def main() -> None:
     unadapted = [trial for trial in trials if trial.condition == "B0"]
     seconds, heard = plain(unadapted, graph, features, replace(search, **RECIPE_SEARCH))
     print(f"B0, plain with the recipe's beams: WER {wer(heard):.2f} in {seconds:.1f} s", flush=True)
-
-    if (recognisers := work / "phonotactic/0/recognisers").exists():
-        with workspace() as folder:
-            with (folder / "mfcc.ark").open("wb") as file:
-                write_matrices(file, features.items())
-            start = cpu_seconds()
-            decode_phones(
-                work / "phonotactic/compact.npz", recognisers, [folder / "mfcc.ark"], folder / "out.npz"
-            )
-            ours = cpu_seconds() - start
-            lm = estimate_bigram(
-                [str(phone) for phone in said] for said in baseline.phone_sequences().values()
-            )
-            build_graph(
-                folder / "graph", baseline.folder, {name: [(int(name),)] for name in lm.words}, lm, None
-            )
-            seconds, _ = plain(unadapted, folder / "graph", features, PHONE_SEARCH)
-        size = 1 + len(read_json(recognisers / "accents.json"))
-        print(
-            f"{size} phone recognisers: {ours:.1f} s; one plain pass {seconds:.1f} s: "
-            f"{size * seconds / ours:.1f} times the speed"
-        )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ if settings.asr:
     pronunciations = {
         "dictionaries": dictionaries,
         "voice": None if settings.asr.lexicon.path else settings.asr.lexicon.voice,
-        "files": watched(own_model, *dictionaries),
+        "files": watched(own_model, own_model and own_model.parent.parent / "conf/mfcc.conf", *dictionaries),
     }
 
     rule recogniser_features:

@@ -14,7 +14,7 @@ from accent.kaldi.process import run
 from accent.kaldi.workspace import workspace
 
 SCALES = ["--transition-scale=1.0", "--acoustic-scale=0.1", f"--self-loop-scale={SELF_LOOP_SCALE}"]
-BEAMS = ["--beam=20", "--retry-beam=80"]  # wide, for speech unlike the baseline's
+BEAMS = ["--beam=20", "--retry-beam=500"]  # wide, for speech unlike the baseline's
 NO_WORD = -1
 
 

@@ -91,7 +91,8 @@ def complete(
     options = [f"--max-leaves={REGRESSION_LEAVES}", f"--sil-phones={':'.join(map(str, phones.silences))}"]
     if (folder / "final.occs").exists():
         options.append(f"--state-occs={folder / 'final.occs'}")
-    run(["gmm-make-regtree", *options, folder / "final.mdl", folder / "regtree"])
+    if not (folder / "regtree").exists():
+        run(["gmm-make-regtree", *options, folder / "final.mdl", folder / "regtree"])
     table = "".join(f"{symbol} {number}\n" for number, symbol in enumerate(phones.symbols))
     (folder / "phones.txt").write_text(table, encoding="utf-8")
     write_json(folder / "dictionary.json", dictionary)

@@ -141,8 +141,8 @@ class Conditions:
                 (replace(plain, condition="S0"), subject.keys),
                 (replace(true, condition="BS"), subject.keys),
             ]
-            own = self.table["speaker_key"] == key
             for number, parts in enumerate(speaker_parts):
+                own = self.table["speaker_key"] == key
                 keys = self.table["key"][own][np.isin(self.table["part"][own], parts)].tolist()
                 adapting.append((replace(plain, condition=f"S0-{number}"), keys))
         return trials + self.speaker_adapted(session, adapting)

@@ -16,6 +16,7 @@ from accent.selection.conditions import Conditions, Trial, outcomes_of, sessions
 from accent.selection.outcomes import save_outcomes
 from accent.selection.pools import speakers_of
 from accent.selection.session import load_decodings
+from accent.statistics import speaker_sums
 
 
 def fit_best(
@@ -38,10 +39,13 @@ def speaker_scores(paths: list[Path], system: str, identified: Table) -> dict[st
     pooled = {}
     for scores in (found for path in paths for found in load_scores(path) if found.system == system):
         rows, values = identified.find(scores.keys[scores.is_test]), scores.scores[scores.is_test]
-        for speaker in np.unique(rows["speaker_key"]).tolist():
-            own = rows["speaker_key"] == speaker
-            means = np.average(values[own], axis=0, weights=rows["seconds"][own])
-            pooled[speaker] = dict(zip(scores.accents.tolist(), means.tolist(), strict=True))
+        sums = speaker_sums(rows["speaker_key"], np.c_[values, np.ones(len(rows))] * rows["seconds"][:, None])
+        for speaker, (*totals, seconds) in zip(
+            np.unique(rows["speaker_key"]).tolist(), sums.tolist(), strict=True
+        ):
+            pooled[speaker] = {
+                accent: total / seconds for accent, total in zip(scores.accents.tolist(), totals, strict=True)
+            }
     return pooled
 
 
