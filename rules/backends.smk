@@ -10,19 +10,15 @@ SCORES_MB = (
 )
 
 
-def by_dim(name):
-    return [f"work/ivector/{{fold}}/{{size}}/{dim}/{name}" for dim in DIMS]
-
-
 rule fit_backends:
     """Project and classify the i-vectors of one UBM, in the fold and in each of its inner folds."""
     input:
         table=table(plan.identified),
         ubm="work/ivector/{fold}/{size}/final.dubm",
-        extractors=by_dim("final.ie"),
-        ivectors=by_dim("ivectors.ark"),
+        extractors=expand("work/ivector/{{fold}}/{{size}}/{dim}/final.ie", dim=DIMS),
+        ivectors=expand("work/ivector/{{fold}}/{{size}}/{dim}/ivectors.ark", dim=DIMS),
     output:
-        fitted=by_dim("backends.npz"),
+        fitted=expand("work/ivector/{{fold}}/{{size}}/{dim}/backends.npz", dim=DIMS),
         scores="work/ivector/{fold}/{size}/systems.npz",
         paper_scores="work/ivector/{fold}/{size}/paper.npz",
     log:
@@ -49,7 +45,7 @@ rule vote:
     input:
         table=table(plan.identified),
         systems=expand("work/ivector/{{fold}}/{size}/systems.npz", size=SIZES),
-        fitted=expand(by_dim("backends.npz"), size=SIZES, allow_missing=True),
+        fitted=expand("work/ivector/{{fold}}/{size}/{dim}/backends.npz", size=SIZES, dim=DIMS),
     output:
         scores="work/ivector/{fold}/scores.npz",
         model=directory("work/ivector/{fold}/model"),

@@ -21,10 +21,14 @@ class Fusion:
     members: list[str]
     weights: list[float]
     offsets: list[float]
+    reaches: list[float]  # the widest range of each member's scores within a training row
 
     def log_probabilities(self, scores: Mapping[str, np.ndarray]) -> np.ndarray:
         """(rows, accents), from each member's headline scores of that shape."""
         stacked = np.array([scores[member] for member in self.members], dtype=float)
+        # One member's freak row must not claim a certainty that training never saw, nor drown the others.
+        reaches = np.reshape(self.reaches, (-1, *[1] * (stacked.ndim - 1)))
+        stacked *= np.minimum(reaches / np.maximum(np.ptp(stacked, axis=-1, keepdims=True), 1e-12), 1)
         return log_softmax(np.tensordot(self.weights, stacked, axes=1) + self.offsets)
 
 

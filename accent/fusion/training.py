@@ -34,6 +34,7 @@ def fit(
     """
     stacked = np.array(list(scores.values()), dtype=float)
     members, rows, accents = stacked.shape
+    reaches = np.ptp(stacked, axis=2).max(axis=1, initial=0)
     stacked -= stacked.mean(axis=2, keepdims=True)
     spread = np.sqrt(np.mean(stacked**2, axis=2) @ weights / max(weights.sum(), 1e-9))
     spread[spread < 1e-9] = np.inf
@@ -54,7 +55,7 @@ def fit(
 
     bounds = [(0, None)] * members + [(None, None) if offsets else (0, 0)] * accents
     best = minimize(loss, mean, jac=True, method="L-BFGS-B", bounds=bounds).x
-    return Fusion(list(scores), (best[:members] / spread).tolist(), best[members:].tolist())
+    return Fusion(list(scores), (best[:members] / spread).tolist(), best[members:].tolist(), reaches.tolist())
 
 
 def cross_fit(

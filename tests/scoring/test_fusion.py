@@ -41,6 +41,14 @@ def test_perfect_and_constant_members_give_finite_probabilities():
     assert ((best > 0.8) & (best < 0.99)).all()
 
 
+def test_a_freak_score_counts_no_more_than_the_widest_in_training():
+    scores, labels = evidence(500)
+    fusion = fit(scores, labels, np.ones(500))
+    row = dict.fromkeys(scores, np.zeros((1, 4))) | {"strong": np.array([[5.0, 0, 0, 0]])}
+    fused = fusion.log_probabilities(row | {"weak": np.array([[0, 1000.0, 0, 0]])})
+    assert fused.argmax() == 0 and fused.min() > -10
+
+
 def test_no_row_is_fused_with_its_own_label(tmp_path):
     scores, labels = evidence(120)
     inner = np.where(np.arange(120) < 100, np.arange(120) % 5, TEST)
