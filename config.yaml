@@ -19,3 +19,4 @@ asr:
     test_corpus: {loader: demo, native: test, speakers: 6, sentences: 2}
   lexicon: {voice: en-gb}
   reference_accent: received
+  adaptation: {min_frames: 500} # a part lasts under the default of 10 s

@@ -38,6 +38,8 @@ class Schedule:
 
 
 MONOPHONES = Schedule(16, (1, 2, 3, 4, 5, 6, 8, 10, 12, 15), 13)
+# On a few minutes of speech a flat start settles slowly, and the triphones cannot make up for it.
+SCANT_MONOPHONES = Schedule(30, (*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 29), 24)
 TRIPHONES = Schedule(20, (6, 14), 15)
 
 
@@ -163,7 +165,7 @@ class Stage:
         return run_passes(self.folder / "passes", schedule.passes, begin, advance)
 
 
-def train_monophones(stage: Stage, phones: PhoneSet) -> Path:
+def train_monophones(stage: Stage, phones: PhoneSet, schedule: Schedule) -> Path:
     def start(new: Path) -> None:
         (new / "topology").write_text(topology(phones))
         sample = f"--train-feats={stage.features(0)}"
@@ -177,7 +179,7 @@ def train_monophones(stage: Stage, phones: PhoneSet) -> Path:
         stage.estimate((new / "model").rename(new / "flat"), new, "--min-gaussian-occupancy=3")
 
     states = len(SPEECH_HMM) * len(phones.symbols)
-    return stage.train(start, MONOPHONES, states, max(states, min(1000, stage.frames // 150)))
+    return stage.train(start, schedule, states, max(states, min(1000, stage.frames // 150)))
 
 
 def train_triphones(stage: Stage, phones: PhoneSet, monophones: Path, states: int, gaussians: int) -> Path:
@@ -238,6 +240,9 @@ def train(
     log.info("Training up to %d tied states and %d Gaussians on %d frames", states, gaussians, frames)
     write_lexicon(scratch / "L.fst", lexicon, phones.pause)
     subset = {key: transcripts[key] for key in shortest[: np.searchsorted(totals, MONOPHONE_FRAMES)]}
-    monophones = train_monophones(Stage.prepare(scratch / "mono", places, subset, lexicon, threads), phones)
+    stage = Stage.prepare(scratch / "mono", places, subset, lexicon, threads)
+    monophones = train_monophones(
+        stage, phones, MONOPHONES if frames > MONOPHONE_FRAMES else SCANT_MONOPHONES
+    )
     stage = Stage.prepare(scratch / "tri", places, transcripts, lexicon, threads)
     return train_triphones(stage, phones, monophones, states, gaussians)

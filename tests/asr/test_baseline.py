@@ -90,7 +90,7 @@ def test_a_word_that_the_dictionary_lacks_still_aligns(recognised, recipe):
 
 
 def test_interrupted_training_goes_on_to_the_same_model(recognised, plain, monkeypatch):
-    monkeypatch.setattr(training, "MONOPHONES", training.Schedule(2, (1,), 1))
+    monkeypatch.setattr(training, "SCANT_MONOPHONES", training.Schedule(2, (1,), 1))
     monkeypatch.setattr(training, "TRIPHONES", training.Schedule(3, (2,), 2))
     transcripts = {key: recognised.transcripts[key] for key in list(recognised.alignments)[:7]}
     lexicon = alignment_lexicon(recognised.baseline, transcripts.values())
