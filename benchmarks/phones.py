@@ -17,7 +17,7 @@ from accent.asr.graphs import build_graph
 from accent.asr.lm import estimate_bigram
 from accent.corpus.table import Table
 from accent.files import read_json
-from accent.kaldi.archives import read_integers, stream, write_matrices
+from accent.kaldi.archives import read_integers, read_matrices, stream, write_matrices
 from accent.kaldi.process import run
 from accent.members import Rows
 from accent.phonotactic.compact import Compact
@@ -32,12 +32,14 @@ def main(directory: Path) -> None:
     work = directory / "work"
     baseline, compact = Baseline(work / "asr/baseline"), Compact.load(work / "phonotactic/compact.npz")
     table, names = Table.load(work / "data/corpus/utterances.json"), baseline.phones.names
-    features = dict(stream(sorted(work.glob("data/corpus/*/mfcc.ark"))))
+    features = dict(stream(sorted(work.glob("data/corpus/*/mfcc.ark")), read_matrices))
     alignments = dict(stream(work.glob("asr/corpus/*/ali.ark"), read_integers))
     number = {name: place for place, name in enumerate(compact.phones.tolist(), 1)}
     numbers = np.array([number.get(name, 1) for name in names])
     said = {key: numbers[baseline.model.transitions.phones(ids)] for key, ids in alignments.items()}
-    lm = estimate_bigram(compact.phones[numbers[ids] - 1].tolist() for ids in baseline.phone_sequences().values())
+    lm = estimate_bigram(
+        compact.phones[numbers[ids] - 1].tolist() for ids in baseline.phone_sequences().values()
+    )
 
     def show(name: str, decode: Callable[[], list[np.ndarray]]) -> None:
         start = sum(os.times()[:4])
@@ -50,7 +52,9 @@ def main(directory: Path) -> None:
         for fold in np.unique(table["fold"][table["fold"] >= 0]):
             rows = Rows.of(table, str(fold), 5, 0)
             scores = train([vectorise(heard[key], 4) for key in rows.keys], rows)[1]
-            right += list((rows.accents[scores.argmax(axis=1)] == table.find(rows.keys)["accent"])[~rows.training])
+            right += list(
+                (rows.accents[scores.argmax(axis=1)] == table.find(rows.keys)["accent"])[~rows.training]
+            )
         print(f"{name}: {cpu:.1f} s of CPU, phone error {errors / phones:.1%}, accuracy {np.mean(right):.1%}")
 
     with tempfile.TemporaryDirectory() as name:
@@ -61,7 +65,10 @@ def main(directory: Path) -> None:
 
         def plain() -> list[np.ndarray]:
             files = [baseline.folder / "final.mdl", folder / "HCLG.fst", "ark:-", f"ark:{folder / 'heard'}"]
-            run(["gmm-decode-faster", *PLAIN, *files], feed=lambda file: write_matrices(file, features.items()))
+            run(
+                ["gmm-decode-faster", *PLAIN, *files],
+                feed=lambda file: write_matrices(file, features.items()),
+            )
             return [labels[words] for _, words in stream([folder / "heard"], read_integers)]
 
         models = [compact.natural(compact.means)]

@@ -41,11 +41,11 @@ class AlignedScorer:
         if found := dict(measure_all(self.baseline, self.compact, features, transcripts)):
             measured = list(found.values())
             each = members({name: self.ridges[name].score(v) for name, v in views(measured, self.units)})
-            phones, words = (
+            by_phone, by_word = (
                 self.fused.fusions[level].log_probabilities(each) for level in ("phones", "words")
             )
             familiar = shared_words(measured, self.units) >= self.least_words
-            scores[list(map(int, found))] = np.where(familiar[:, None], words, phones)
+            scores[list(map(int, found))] = np.where(familiar[:, None], by_word, by_phone)
         return scores
 
 

@@ -36,7 +36,9 @@ def fetch(source: str, folder: Path) -> None:
         raise AccentError(f'encoder.model: "{source}" is not a speech model.')
     # The library would fill these with random numbers. Masking and decoding are never run.
     if missing := sorted(k for k in loaded["missing_keys"] if not k.startswith(("masked_spec", "decoder."))):
-        raise AccentError(f'encoder.model: "{source}" lacks weights, such as {missing[0]}. Name a whole model.')
+        raise AccentError(
+            f'encoder.model: "{source}" lacks weights, such as {missing[0]}. Name a whole model.'
+        )
     (network.encoder if network.config.model_type == "whisper" else network).save_pretrained(folder)
     extractor.save_pretrained(folder)
 

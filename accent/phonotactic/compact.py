@@ -44,7 +44,7 @@ class Compact:
                 length = transitions.state[own].max() + 1
                 own &= transitions.state == (2 * (state % STATES) + 1) * length // (2 * STATES)
             members = np.flatnonzero(np.isin(pdf, transitions.pdf[own]))
-            ranks = np.arange(len(members))
+            ranks: np.ndarray = np.arange(len(members))
             if len(members) > GAUSSIANS:
                 ranks = fcluster(linkage(points[members], "ward"), GAUSSIANS, "maxclust") - 1
             links.append((members, ranks * states + state, mass[members] / mass[members].sum()))

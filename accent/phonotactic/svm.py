@@ -1,5 +1,6 @@
 """An SVM for each accent against the rest (5.2.3), on one recogniser's n-gram vectors."""
 
+import itertools
 from collections.abc import Sequence
 
 import numpy as np
@@ -16,7 +17,7 @@ FEW_ROWS = 1500
 
 def train(vectors: Sequence[Vector], rows: Rows) -> tuple[Svm, np.ndarray]:
     """The SVMs of the training rows, and (rows, accents) scores that are out of sample."""
-    training = [vectors[row] for row in np.flatnonzero(rows.training)]
+    training = list(itertools.compress(vectors, rows.training))
     grams, counts = np.unique(np.concatenate([vector.grams for vector in training]), return_counts=True)
     vocabulary = grams[counts >= min(LEAST_ROWS, counts.max(initial=0))]
     places, values = zip(*(known(vocabulary, vector) for vector in training), strict=True)
@@ -55,5 +56,5 @@ def train(vectors: Sequence[Vector], rows: Rows) -> tuple[Svm, np.ndarray]:
         weights = matrix.T @ duals - np.outer(mean, duals.sum(axis=0))
         offsets -= scale * mean @ weights
     svm = Svm(vocabulary, (scale * weights).astype(np.float32), offsets)
-    tested = [vectors[row] for row in np.flatnonzero(~rows.training)]
+    tested = list(itertools.compress(vectors, ~rows.training))
     return svm, rows.merge(rows.out_of_sample(score), svm.score(tested))

@@ -11,7 +11,7 @@ from accent.asr.lm import estimate_bigram
 from accent.asr.mllr import mllr
 from accent.corpus.table import Table, training_rows
 from accent.files import write_json
-from accent.kaldi.archives import read_integers, stream
+from accent.kaldi.archives import read_integers, read_matrices, stream
 from accent.members import Rows
 from accent.phonotactic.compact import Compact
 from accent.phonotactic.recognisers import compile_graph, recognise
@@ -70,7 +70,7 @@ def decode(compact: Path, recognisers: Path, features: list[Path], phones: Path)
     keys = []
 
     def requests() -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
-        for key, frames in stream(features, keys=inner):
+        for key, frames in stream(features, read_matrices, inner):
             keys.append(key)
             yield frames, sets[inner[key]]
 

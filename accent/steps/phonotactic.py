@@ -29,7 +29,7 @@ def classify(
 ) -> None:
     rows = Rows.of(table, fold, inner_folds, seed)
     names = ["baseline", *(f"accent-{accent}" for accent in read_json(recognisers / "accents.json"))]
-    heard = {}
+    heard: dict[str, list[np.ndarray]] = {}
     for file in map(np.load, phones):
         sequences = iter(np.split(file["phones"], np.cumsum(file["lengths"])))
         heard |= {key: with_pooled([next(sequences) for _ in names]) for key in file["keys"].tolist()}

@@ -48,7 +48,9 @@ def reading(chance, words, long_a=False, b_as_c=False):
 
 def test_planted_distinctions_come_first():
     chance, accents = np.random.default_rng(2), np.repeat(["drawl", "merger", "plain"], 15)
-    speakers = [reading(chance, ["one", *"uvwxyz"], accent == "drawl", accent == "merger") for accent in accents]
+    speakers = [
+        reading(chance, ["one", *"uvwxyz"], accent == "drawl", accent == "merger") for accent in accents
+    ]
     rows = list(distinctions(speakers, accents, PHONES))
     first = {row[0]: row for row in reversed(rows)}
     assert first["drawl"][1:4] == ("", "a", "longer")
@@ -72,7 +74,9 @@ def run(tmp_path, measured, labels):
 def test_a_test_passage_with_other_words_is_identified_by_its_phones(tmp_path):
     chance, labels = np.random.default_rng(3), np.tile(["drawl", "plain"], 30)
     texts = [list("pqrstuvwxyz")] * 20 + [["one", *"fghijklmno"]] * 40
-    measured = [reading(chance, text, *[label == "drawl"] * 2) for text, label in zip(texts, labels, strict=True)]
+    measured = [
+        reading(chance, text, *[label == "drawl"] * 2) for text, label in zip(texts, labels, strict=True)
+    ]
     scores = run(tmp_path, measured, labels)
     assert np.mean((scores.predicted == labels)[scores.is_test]) >= 0.9
 

@@ -18,7 +18,9 @@ def test_a_moved_model_gives_the_test_rows_scores_from_raw_speech(fold, tmp_path
     scores = load_scores(fold / f"work/{family}/0/scores.npz")[0]
     table = Table.load(fold / "work/data/corpus/utterances.json")
     rows = table.find(scores.keys[scores.is_test])
-    speech = [read_speech(fold / name, 8000, text) for name, text in zip(rows["id"], rows["text"], strict=True)]
+    speech = [
+        read_speech(fold / name, 8000, text) for name, text in zip(rows["id"], rows["text"], strict=True)
+    ]
     moved = shutil.copytree(fold / f"work/{family}/0/model", tmp_path / "it's | a, {model}")
     scorer = importlib.import_module(f"accent.{family}.model").load(moved)
     np.testing.assert_allclose(scorer.score(speech, threads=2), scores.scores[scores.is_test], atol=1e-3)

@@ -31,7 +31,10 @@ def test_planted_phones_are_recognised_in_both_phases(tmp_path):
 
 
 def test_merging_keeps_each_states_mean_and_variance(fold):
-    baseline, compact = Baseline(fold / "work/asr/baseline"), Compact.load(fold / "work/phonotactic/compact.npz")
+    baseline, compact = (
+        Baseline(fold / "work/asr/baseline"),
+        Compact.load(fold / "work/phonotactic/compact.npz"),
+    )
     model, states = baseline.model, len(compact.phones) * STATES
     whole, pdf = model.gaussians, np.repeat(np.arange(len(model.sizes)), model.sizes)
     for state in range(STATES, states):
@@ -55,7 +58,9 @@ def rerun(fold, folder, table, counts):
     alignments = sorted(work.glob("asr/corpus/*/ali.ark"))
     steps.adapt(**given, corpus=table, min_frames=500, counts=counts, alignments=alignments)
     steps.decode(**shared, features=sorted(work.glob("data/corpus/*/mfcc.ark")), phones=folder / "phones.npz")
-    classify(**given, order=4, phones=[folder / "phones.npz"], scores=folder / "scores.npz", model=folder / "m")
+    classify(
+        **given, order=4, phones=[folder / "phones.npz"], scores=folder / "scores.npz", model=folder / "m"
+    )
     return load_scores(folder / "scores.npz")
 
 
@@ -76,7 +81,9 @@ def test_no_recogniser_decodes_a_speaker_who_adapted_it(fold, table, tmp_path):
 
     def heard(name):
         file = np.load(tmp_path / name / "phones.npz")
-        return np.split(file["phones"], file["lengths"].reshape(len(before.keys), -1).sum(axis=1).cumsum())[:-1]
+        return np.split(file["phones"], file["lengths"].reshape(len(before.keys), -1).sum(axis=1).cumsum())[
+            :-1
+        ]
 
     same = list(map(np.array_equal, heard("before"), heard("after")))
     assert same == (before.inner == 0).tolist()
@@ -88,7 +95,9 @@ def test_labels_that_mean_nothing_score_at_chance_on_the_training_speakers(fold,
         labels = table["accent"].copy()
         labels[table["fold"] == 1] = np.random.default_rng(seed).permutation(labels[table["fold"] == 1])
         shuffled = Table(table.columns | {"accent": labels})
-        systems = rerun(fold, tmp_path / str(seed), shuffled, sorted(fold.glob("work/asr/corpus/*/counts.npz")))
+        systems = rerun(
+            fold, tmp_path / str(seed), shuffled, sorted(fold.glob("work/asr/corpus/*/counts.npz"))
+        )
         right += [(system.predicted == labels)[~system.is_test] for system in systems]
     assert np.mean(right) < 0.5
 
