@@ -30,10 +30,15 @@ def members(views: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
 
 
 def spread(vectors: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The weighted mean and deviation of each column, over the rows that have it."""
+    """The weighted mean and deviation of each column, over the rows that have it.
+
+    A row that lacks a column adds the typical variance, or two rows that happen to agree would blow it up.
+    """
     mass = np.maximum(np.einsum("n,nd->d", weights, ~np.isnan(vectors)), 1e-9)
     mean = (np.einsum("n,nd->d", weights, np.nan_to_num(vectors)) / mass).astype(np.float32)
-    return mean, np.sqrt(np.einsum("n,nd->d", weights, np.nan_to_num(vectors - mean) ** 2) / mass)
+    squares = np.einsum("n,nd->d", weights, np.nan_to_num(vectors - mean) ** 2)
+    lacking = np.maximum(weights.sum() - mass, 0) * (squares > 1e-9)
+    return mean, np.sqrt((squares + lacking * squares.sum() / mass.sum()) / weights.sum())
 
 
 def train(vectors: np.ndarray, rows: Rows, standardise: bool = True) -> tuple[Ridge, np.ndarray]:

@@ -9,12 +9,12 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-import kaldialign
 import numpy as np
 
 from accent.asr.baseline import Baseline
 from accent.asr.graphs import build_graph
 from accent.asr.lm import estimate_bigram
+from accent.asr.wer import count, line_up
 from accent.corpus.table import Table
 from accent.files import read_json
 from accent.kaldi.archives import read_integers, read_matrices, stream, write_matrices
@@ -47,7 +47,7 @@ def main(directory: Path) -> None:
         cpu, errors, phones, right = sum(os.times()[:4]) - start, 0, 0, []
         for key, truth in said.items():
             first = np.split(heard[key], np.flatnonzero(heard[key] == BREAK))[0]
-            errors += kaldialign.edit_distance(truth[truth > 1].tolist(), first[first > 1].tolist())["total"]
+            errors += count(line_up(*(list(map(str, one[one > 1])) for one in (truth, first))))[1:].sum()
             phones += np.sum(truth > 1)
         for fold in np.unique(table["fold"][table["fold"] >= 0]):
             rows = Rows.of(table, str(fold), 5, 0)

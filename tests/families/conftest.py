@@ -11,6 +11,11 @@ def fold(tmp_path_factory):
     folder = tmp_path_factory.mktemp("families")
     write_corpus(folder)
     edit_manifest(folder, lambda rows: [r | {"text": SPOILED.get(r["speaker"], r["text"])} for r in rows])
-    targets = ["work/phonotactic/0/scores.npz", "work/aligned/0/scores.npz", "results/distinctive.tsv"]
+    targets = [
+        "check",
+        "work/phonotactic/0/scores.npz",
+        "work/aligned/0/scores.npz",
+        "results/distinctive.tsv",
+    ]
     run_workflow(folder, BOTH_PAPERS | {"inner_folds": 4}, *targets)
     return folder

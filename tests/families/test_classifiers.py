@@ -50,6 +50,13 @@ def test_ridge_takes_a_missing_value_for_the_mean_and_ignores_dead_columns(tmp_p
     np.testing.assert_array_equal(loaded.score(np.full((1, 8), np.nan))[0], trained.offsets)
 
 
+def test_a_column_that_two_training_rows_agree_on_does_not_blow_up_a_test_row():
+    rows, _ = make_rows()
+    vectors = np.random.default_rng(4).normal(size=(60, 20))
+    vectors[:, 0] = [2, 0.5, 0.501, *[np.nan] * 57]
+    assert np.abs(ridge.train(vectors, rows)[1]).max() < 2
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_ngram_vectors_agree_with_counting(seed):
     chance = np.random.default_rng(seed)

@@ -28,7 +28,7 @@ def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("encoder")
     write_corpus(folder)
     config = IDENTIFY | {"systems": ["encoder"], "encoder": {"model": TINY}, "inner_folds": 4}
-    run_workflow(folder, config, "work/encoder/0/scores.npz")
+    run_workflow(folder, config, "check", "work/encoder/0/scores.npz")
     return folder
 
 
