@@ -14,6 +14,8 @@ if settings.asr:
             counts="work/asr/corpus/{shard}/counts.npz",
         log:
             "logs/align_corpus/{shard}.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=1500,

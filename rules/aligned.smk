@@ -19,6 +19,8 @@ if settings.asr:
             segments="work/aligned/segments/{shard}.npz",
         log:
             "logs/measure_segments/{shard}.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=1000,
@@ -40,6 +42,8 @@ if settings.asr:
             model=directory("work/aligned/{fold}/model"),
         log:
             "logs/classify_segments/{fold}.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=SEGMENTS_MB,
@@ -59,6 +63,8 @@ if settings.asr:
             distinctive="results/distinctive.tsv",
         log:
             "logs/describe_accents.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=SEGMENTS_MB,

@@ -23,6 +23,8 @@ rule fit_backends:
         paper_scores="work/ivector/{fold}/{size}/paper.npz",
     log:
         "logs/fit_backends/{fold}-{size}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=lambda w: 400 + (LABELLED_ROWS * 70 + int(w.size) * 1100) * DIMS[-1] // 10**6,
@@ -51,6 +53,8 @@ rule vote:
         model=directory("work/ivector/{fold}/model"),
     log:
         "logs/vote/{fold}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=SCORES_MB,
@@ -70,6 +74,8 @@ rule vote_on_test:
         scores="work/ivector/paper.npz",
     log:
         "logs/vote_on_test/all.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=SCORES_MB,

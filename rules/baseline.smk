@@ -21,6 +21,8 @@ if settings.asr:
             features="work/data/{dataset}/{shard}/mfcc.ark",
         log:
             "logs/recogniser_features/{dataset}-{shard}.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=1000,
@@ -38,6 +40,8 @@ if settings.asr:
                 baseline=directory(BASELINE),
             log:
                 "logs/take_baseline.log",
+            conda:
+                KALDI
             threads: 1
             resources:
                 mem_mb=1000,
@@ -58,6 +62,8 @@ if settings.asr:
                 baseline=directory(BASELINE),
             log:
                 "logs/train_baseline.log",
+            conda:
+                KALDI
             threads: 8
             resources:
                 mem_mb=lambda wildcards, threads: 500 + 300 * threads + 20 * hours("baseline"),

@@ -26,6 +26,7 @@ plan = refusing(make_plan, settings)
 logger.addFilter(plain_failures)
 LISTING = refusing(share_rows, plan, workflow.is_main_process and clear_dead_lock())
 
+KALDI = "../envs/kaldi.yaml"  # the software that rules need beyond this package, which also installs it
 RUN = "{params.python:q} -m accent.steps {params.step} {params.settings} {params.job} {log:q}"
 
 

@@ -12,6 +12,8 @@ rule measure_recordings:
         measures="work/controls/{dataset}.npz",
     log:
         "logs/measure_recordings/{dataset}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=600 + LABELLED_ROWS // 200,
@@ -31,6 +33,8 @@ rule control_silence:
         scores="work/controls/silence.npz",
     log:
         "logs/control_silence/all.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=SCORES_MB,
@@ -53,6 +57,8 @@ rule check_results:
         checks="results/checks.tsv",
     log:
         "logs/check_results/all.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=SCORES_MB,
@@ -82,6 +88,8 @@ rule shorten_speech:
         answers="work/controls/{fold}/seconds.json",
     log:
         "logs/shorten_speech/{fold}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=SCORES_MB + 1500 + 1500 * ("encoder" in plan.systems),
@@ -105,6 +113,8 @@ rule tabulate_seconds:
         seconds="results/seconds.tsv",
     log:
         "logs/tabulate_seconds/all.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=300,

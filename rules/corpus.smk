@@ -26,6 +26,8 @@ rule convert_audio:
         "logs/convert_audio/{dataset}-{shard}.log",
     wildcard_constraints:
         dataset="|".join(name for name in LOADED if name not in SYNTHETIC) or "none",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=lambda wildcards: LISTING_MB + plan.datasets[wildcards.dataset].audio_mb(wildcards.shard),
@@ -54,6 +56,8 @@ rule check_rows:
     log:
         "logs/check_rows.log",
     priority: 1
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=LISTING_MB,
@@ -75,6 +79,8 @@ rule keep_rows:
         "logs/keep_rows/{dataset}-{audio}.log",
     wildcard_constraints:
         dataset="|".join(UNCHECKED) or "none",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=LISTING_MB,
@@ -93,6 +99,8 @@ rule write_table:
         written="work/data/{dataset}/utterances.json",
     log:
         "logs/write_table/{dataset}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=LISTING_MB,
@@ -113,6 +121,8 @@ rule cut_audio:
         found="work/data/cuts/{shard}/found.json",
     log:
         "logs/cut_audio/{shard}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=lambda wildcards: LISTING_MB + int(plan.datasets["corpus"].seconds(wildcards.shard) / 4),
@@ -136,6 +146,8 @@ rule keep_cuts:
         kept="work/data/cuts/kept-{audio}.json",
     log:
         "logs/keep_rows/cuts-{audio}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=LISTING_MB,

@@ -15,6 +15,8 @@ rule fetch_encoder:
         network=directory("work/encoder/network"),
     log:
         "logs/fetch_encoder.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=3000,
@@ -36,6 +38,8 @@ rule embed:
         embeddings=r"work/encoder/embeddings/{batch,\d+}.npz",
     log:
         "logs/embed/{batch}.log",
+    conda:
+        KALDI
     threads: 2
     resources:
         mem_mb=2500,
@@ -57,6 +61,8 @@ rule classify_embeddings:
         model=directory("work/encoder/{fold}/model"),
     log:
         "logs/classify_embeddings/{fold}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=500 + LABELLED_ROWS // 25,

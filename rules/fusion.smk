@@ -11,6 +11,8 @@ rule fuse:
         model=directory("work/fusion/{fold}/model"),
     log:
         "logs/fuse/{fold}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=SCORES_MB,

@@ -31,6 +31,8 @@ rule ivector_features:
         lengths="work/data/{dataset}/{shard}/sdc-lengths.json",
     log:
         "logs/ivector_features/{dataset}-{shard}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=600,
@@ -54,6 +56,8 @@ rule grow_codebook:
         codes="work/ivector/{fold}/{size}/codebook.npy",
     log:
         "logs/grow_codebook/{fold}-{size}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=lambda w: 200 + int(w.size) // 3,
@@ -75,6 +79,8 @@ rule train_ubm:
         ubm="work/ivector/{fold}/{size}/final.dubm",
     log:
         "logs/train_ubm/{fold}-{size}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=lambda w: 300 + int(w.size) // 3,
@@ -102,6 +108,8 @@ rule ubm_statistics:
         frames="work/ivector/{fold}/{size}/posteriors/{batch}.ark" if ON_KALDI else [],
     log:
         "logs/ubm_statistics/{fold}-{size}-{batch}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=lambda w: 300 + int(w.size) // 8,
@@ -134,6 +142,8 @@ rule train_extractor:
         ivectors="work/ivector/{fold}/{size}/{dim}/ivectors.ark",
     log:
         "logs/train_extractor/{fold}-{size}-{dim}.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=lambda w: grid.memory_mb(int(w.size), int(w.dim)),

@@ -12,6 +12,8 @@ rule save_model:
         model=directory("results/model"),
     log:
         "logs/save_model/all.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=LISTING_MB,

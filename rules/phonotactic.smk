@@ -19,6 +19,8 @@ if settings.asr:
             compact=COMPACT,
         log:
             "logs/compact_baseline.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=1000,
@@ -41,6 +43,8 @@ if settings.asr:
             recognisers=directory("work/phonotactic/{fold}/recognisers"),
         log:
             "logs/adapt_phone_recognisers/{fold}.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=500 + round(120 * hours("corpus")),
@@ -67,6 +71,8 @@ if settings.asr:
             phones=r"work/phonotactic/{fold}/phones/{batch,\d+}.npz",
         log:
             "logs/recognise_phones/{fold}-{batch}.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=500 + 10 * len(plan.accents),
@@ -89,6 +95,8 @@ if settings.asr:
             model=directory("work/phonotactic/{fold}/model"),
         log:
             "logs/classify_phones/{fold}.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=600 + 8 * PHONE_HOURS,

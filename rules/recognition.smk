@@ -37,6 +37,8 @@ if settings.asr:
             bigrams="work/asr/{fold}/bigrams.json",
         log:
             "logs/build_graph/{fold}.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=1000
@@ -67,6 +69,8 @@ if settings.asr:
             decodings="work/asr/corpus/{shard}/decodings.npz",
         log:
             "logs/decode_known/{shard}.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=DECODING_MB,
@@ -98,6 +102,8 @@ if settings.asr:
             outcomes="work/asr/corpus/{shard}/identified.json",
         log:
             "logs/decode_identified/{shard}.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=DECODING_MB,
@@ -117,6 +123,8 @@ if settings.asr:
             best=directory("work/asr/{fold}/best"),
         log:
             "logs/fit_best/{fold}.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=DECODING_MB,
@@ -144,6 +152,8 @@ if settings.asr:
             outcomes="work/asr/corpus/{shard}/best.json",
         log:
             "logs/decode_best/{shard}.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=DECODING_MB,
@@ -170,6 +180,8 @@ if settings.asr:
             model=directory("work/asr/all/model"),
         log:
             "logs/gather_recogniser.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=200,
@@ -190,6 +202,8 @@ if settings.asr:
             outcomes="work/asr/native/{shard}/outcomes.json",
         log:
             "logs/decode_native/{shard}.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=DECODING_MB,
@@ -221,6 +235,8 @@ if settings.asr:
             transcripts=directory("results/transcripts"),
         log:
             "logs/word_error.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=600 + 50 * hours("corpus"),
@@ -246,6 +262,8 @@ if settings.asr:
             overlap="results/text_overlap.tsv",
         log:
             "logs/text_overlap.log",
+        conda:
+            KALDI
         threads: 1
         resources:
             mem_mb=DECODING_MB,

@@ -20,6 +20,8 @@ rule write_report:
         tables=directory("results/tables"),
     log:
         "logs/write_report/all.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=SCORES_MB,

@@ -18,6 +18,8 @@ rule describe_run:
         about="results/about.json",
     log:
         "logs/describe_run/all.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=SCORES_MB,
@@ -45,6 +47,8 @@ rule tabulate_accuracy:
         **ACCURACY_TABLES,
     log:
         "logs/tabulate_accuracy/all.log",
+    conda:
+        KALDI
     threads: 1
     resources:
         mem_mb=SCORES_MB,
