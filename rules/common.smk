@@ -62,7 +62,7 @@ def hours(dataset):
 
 
 def watched(*paths):
-    """For the params of a rule that reads these files of the user's: it reruns when they change."""
+    """A setting that reruns a step when these files of the user's change."""
     return digest([identity(path) for path in paths if path])
 
 
