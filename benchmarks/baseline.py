@@ -108,7 +108,7 @@ def main() -> None:
     parser.add_argument("manifest", type=Path, help="with the columns path, speaker and text")
     parser.add_argument("--kaldi-source", type=Path, required=True, help="a checkout of kaldi-asr/kaldi")
     parser.add_argument(
-        "--rows", type=int, default=400, help="utterances to train on; 400 take about 3 minutes"
+        "--rows", type=int, default=400, help="utterances to train on; 400 take under 3 minutes"
     )
     options = parser.parse_args()
     manifest, source = options.manifest.resolve(), options.kaldi_source.resolve()

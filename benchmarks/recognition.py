@@ -1,6 +1,6 @@
 """Time the table of conditions against plain gmm-decode-faster passes, in CPU time.
 
-python -m benchmarks.recognition CONFIG FOLDER [--speakers 40]
+python -m benchmarks.recognition CONFIG FOLDER [--speakers 20]
 
 FOLDER is a finished `accent run CONFIG recognise`.
 """
@@ -60,7 +60,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("config", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--speakers", type=int, default=40, help="of the first fold; 40 take about 3 minutes")
+    parser.add_argument("--speakers", type=int, default=20, help="of the first fold; 20 take about 90 s")
     options = parser.parse_args()
     settings, work = validate(read_config(options.config), options.config), options.folder / "work"
     asr = settings.asr
