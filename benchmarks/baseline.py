@@ -24,7 +24,7 @@ from accent.asr.wer import count, line_up
 from accent.config.asr import DecodingSettings, LmSettings
 from accent.corpus.audio import read_speech
 from accent.corpus.table import ALL, Table
-from accent.kaldi.archives import stream, write_matrices
+from accent.kaldi.archives import read_matrices, stream, write_matrices
 from accent.kaldi.install import binary
 from accent.steps.baseline import train_baseline
 from accent.steps.graph import build
@@ -123,7 +123,7 @@ def main() -> None:
         waves = (read_speech(manifest.parent / path, RATE).samples for path in rows["path"])
         with Path("mfcc.ark").open("wb") as file:
             write_matrices(file, FrontEnd(RATE).features(zip(table["key"], waves, strict=True), RATE))
-        features = dict(stream([Path("mfcc.ark")]))
+        features = dict(stream([Path("mfcc.ark")], read_matrices))
         print(f"{sum(len(features[key]) for key in training['key']) / 360_000:.2f} h of speech", flush=True)
 
         Path("scratch").mkdir()

@@ -23,7 +23,7 @@ from accent.config import validate
 from accent.config_file import read_config
 from accent.corpus.table import Table
 from accent.files import read_json
-from accent.kaldi.archives import read_integers, stream, write_matrices
+from accent.kaldi.archives import read_integers, read_matrices, stream, write_matrices
 from accent.kaldi.process import run
 from accent.kaldi.workspace import workspace
 from accent.selection.conditions import Conditions, Trial, outcomes_of, subjects_of
@@ -40,7 +40,8 @@ def plain(
     trials: Sequence[Trial], graph: Path, features: dict[str, np.ndarray], search: Search
 ) -> tuple[float, Heard]:
     """One gmm-decode-faster for each model of a condition. Adapting and writing the models is not timed."""
-    words, seconds, heard = ["", *read_json(graph / "words.json")], 0.0, {}
+    words, seconds = ["", *read_json(graph / "words.json")], 0.0
+    heard: Heard = {}
     for recipe in sorted({trial.recipe for trial in trials}):
         keys = [key for trial in trials if trial.recipe == recipe for key in trial.subject.keys]
         with workspace(graph / "HCLG.fst") as folder:
@@ -69,7 +70,7 @@ def main() -> None:
     references = transcripts_of(table)
     subjects = subjects_of(table.where(table["fold"] == 0))[: options.speakers]
     keys = [key for subject in subjects for key in subject.keys]
-    features = dict(stream(work.glob("data/corpus/*/mfcc.ark"), keys=set(keys)))
+    features = dict(stream(work.glob("data/corpus/*/mfcc.ark"), read_matrices, set(keys)))
     graph = work / "asr" / ("all" if asr.lm.corpus_text == "all" else "0") / "graph"
     search = Search(**asr.decoding.model_dump(exclude={"word_penalty"}))
     reference = reference_accent(asr.reference_accent, sorted(set(table["accent"].tolist())))

@@ -53,7 +53,7 @@ class LexiconSettings(Section):
 class LmSettings(Section):
     arpa: ConfigFile | None = None
     """A general language model of your own. Default: a bigram of the baseline corpus's text."""
-    corpus_weight: float = Field(0.175, ge=0, le=1)
+    corpus_weight: float = Field(default=0.175, ge=0, le=1)
     """The share of the accent corpus's bigram in the mixture."""
     corpus_text: Literal["training", "all"] = "training"
     """That bigram's text: the fold's `adapt` rows, or all rows where, as in the paper, prompts are known."""
@@ -73,7 +73,7 @@ class DecodingSettings(Section):
     """A cost for each word, in the language model's natural-log units."""
     beam: PositiveFloat = 9
     """The search keeps paths within this cost of the best one."""
-    max_active: int = Field(1000, ge=50)
+    max_active: int = Field(default=1000, ge=50)
     """The most paths that it keeps."""
 
 

@@ -17,7 +17,7 @@ from accent.asr.text import transcripts_of
 from accent.corpus.table import Table, training_rows
 from accent.files import digest
 from accent.kaldi.acoustic import AcousticModel
-from accent.kaldi.archives import stream
+from accent.kaldi.archives import read_matrices, stream
 from accent.selection.outcomes import Outcome
 from accent.selection.pools import Choice, Pool, Speaker, speakers_of
 from accent.selection.session import Decodings, Recipe, Session
@@ -195,7 +195,7 @@ def sessions(
 ) -> Iterator[tuple[Session, list[Subject]]]:
     """A shard's test speakers, with a session on their fold's graph. Folds may share a graph."""
     subjects = subjects_of(table.where(table["shard"] == shard))
-    frames = dict(stream([features]))
+    frames = dict(stream([features], read_matrices))
     for graph in sorted(set(graphs.values())):
         session = Session(Decoder(graph, baseline, search), frames, decoded)
         yield session, [subject for subject in subjects if graphs[subject.fold] == graph]

@@ -33,9 +33,9 @@ class Pool:
 
     def __init__(self, speakers: list[Speaker], counts: Mapping[str, Counts], min_frames: float) -> None:
         self.speakers, self.counts, self.min_frames = speakers, counts, min_frames
-        self.of_accent, self.pooled, self.mixed = map(
-            functools.cache, (self._of_accent, self._pooled, self._mixed)
-        )
+        self.of_accent = functools.cache(self._of_accent)
+        self.pooled = functools.cache(self._pooled)
+        self.mixed = functools.cache(self._mixed)
 
     def _of_accent(self, accent: str, gender: str) -> Choice:
         """A test speaker of unknown gender gets both."""

@@ -61,8 +61,8 @@ def score(
     """Each condition by name, in the paper's order. S0 on a set of parts is named for its mean length."""
     grouped = defaultdict(list)
     for outcome in outcomes:
-        kind, _, part_set = outcome.condition.partition("-")
-        grouped[list(DESCRIPTIONS).index(kind), int(part_set or -1)].append(outcome)
+        family, _, number = outcome.condition.partition("-")
+        grouped[list(DESCRIPTIONS).index(family), int(number or -1)].append(outcome)
     scored: dict[str, Scored] = {}
     for (kind, part_set), own in sorted(grouped.items()):
         name, description = list(DESCRIPTIONS.items())[kind]

@@ -8,7 +8,7 @@ from accent.asr.baseline import Baseline
 from accent.asr.counts import accumulate, save_counts
 from accent.asr.text import transcripts_of
 from accent.corpus.table import Table
-from accent.kaldi.archives import stream, write_integers
+from accent.kaldi.archives import read_matrices, stream, write_integers
 
 
 def align_shard(
@@ -25,7 +25,7 @@ def align_shard(
 
     rows = rows.where(rows["adapt"])
     speaker = dict(zip(rows["key"].tolist(), rows["speaker_key"].tolist(), strict=True))
-    usable = stream([features], keys=speaker.keys() & aligned.keys())
+    usable = stream([features], read_matrices, speaker.keys() & aligned.keys())
     by_speaker = {
         name: accumulate(recogniser.model, ((frames, aligned[key]) for key, frames in utterances))
         for name, utterances in itertools.groupby(usable, lambda entry: speaker[entry[0]])

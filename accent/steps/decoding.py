@@ -6,7 +6,7 @@ from accent.asr.baseline import Baseline
 from accent.asr.counts import load_counts
 from accent.asr.decoding import Decoder, Search, StateScorer
 from accent.corpus.table import Table
-from accent.kaldi.archives import stream
+from accent.kaldi.archives import read_matrices, stream
 from accent.selection.conditions import Conditions, outcomes_of, sessions
 from accent.selection.outcomes import Outcome, save_outcomes
 from accent.selection.session import Decodings, save_decodings
@@ -43,7 +43,7 @@ def known_accents(
 
 
 def native(features: Path, baseline: Path, graph: Path, search: dict, outcomes: Path) -> None:
-    recogniser, frames = Baseline(baseline), dict(stream([features]))
+    recogniser, frames = Baseline(baseline), dict(stream([features], read_matrices))
     scorer = StateScorer(recogniser.model)
     results = Decoder(graph, recogniser, Search(**search)).decode(([scorer], own) for own in frames.values())
     hypotheses = {key: result.words if result else None for key, result in zip(frames, results, strict=True)}

@@ -1,6 +1,7 @@
 """The results of recognition."""
 
 from collections import Counter
+from collections.abc import Container
 from pathlib import Path
 
 from accent.asr.alignment import alignment_lexicon, segment
@@ -61,7 +62,11 @@ def tables(
     write_tsv(backoffs, header, (row for one in scored for row in backoff_rows(one)))
 
     recogniser, aligned = Baseline(baseline), dict(stream(alignments, read_integers))
-    usable = {"corpus": aligned, "baseline": recogniser.phone_sequences(), "native": texts.get("native", {})}
+    usable: dict[str, Container[str]] = {
+        "corpus": aligned,
+        "baseline": recogniser.phone_sequences(),
+        "native": texts.get("native", {}),
+    }
     found: list[Row] = [
         [dataset, name, "will not align" if key in texts[dataset] else "no transcript"]
         for dataset, rows in datasets.items()
