@@ -27,7 +27,7 @@ def perturbed(manifest: Path, folder: Path) -> pd.DataFrame:
             name, changed = f"{number}-{copy}.wav", soxr.resample(samples, rate * speed, rate, quality="LQ")
             soundfile.write(folder / name, changed.clip(-1, 1), rate)
             new = {"path": name, "speaker": f"{row['speaker']}-{copy}", "seconds": len(changed) / rate}
-            copies.append({**row, **new, "copy": copy})
+            copies.append(row | new | {"copy": copy})
     return pd.DataFrame(copies).drop(columns="text", errors="ignore")
 
 

@@ -22,18 +22,18 @@ class Settings(Section):
     """The accented speech."""
     test_corpus: CorpusSettings | None = None
     """Other speakers to test on, in place of folds. All of `corpus` then trains."""
-    folds: int = Field(3, ge=2)
+    folds: int = Field(default=3, ge=2)
     """Speaker-disjoint folds, balanced by accent and gender. A corpus's own `fold` column replaces them."""
     rate: Literal[8000, 16000] | None = None
     """The sample rate of the experiment. Default: 16000, or 8000 if any recording is below 16 kHz."""
-    chunk_seconds: float | None = Field(None, ge=3, le=600)
-    """Identify accents on pieces of about this length: long rows are cut at pauses, and a speaker's short rows
-    are joined. Default: rows over two minutes are cut into 30 s pieces, and the others stay as they are."""
+    chunk_seconds: float | None = Field(default=None, ge=3, le=600)
+    """Identify accents on pieces of about this length: long rows are cut at pauses, and a speaker's short
+    ones are joined. Default: only rows over two minutes are cut, into 30 s pieces."""
     parts: PartSettings = PartSettings()
     """What each passage or task is for."""
-    systems: list[Family] | None = Field(None, min_length=1)
+    systems: list[Family] | None = Field(default=None, min_length=1)
     """Families that identify accents. Default: those that need no extra install and that the data allows."""
-    inner_folds: int = Field(5, ge=2)
+    inner_folds: int = Field(default=5, ge=2)
     """Folds of the training speakers, on which everything is chosen and fusion is trained."""
     seed: NonNegativeInt = 0
     """Seeds every random choice."""

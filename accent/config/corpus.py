@@ -56,16 +56,16 @@ class CorpusSettings(Section):
     """`textgrid`: the tiers of other voices. Default: all but those named as words, phones, notes or such."""
     channel: PositiveInt | None = None
     """The channel to take, from 1, of rows that name none. Default: the mean of those that carry sound."""
-    speakers: int | None = Field(None, ge=1, le=500)
+    speakers: int | None = Field(default=None, ge=1, le=500)
     """`demo`: speakers an accent. Default: 12."""
-    sentences: int | None = Field(None, ge=1, le=100)
+    sentences: int | None = Field(default=None, ge=1, le=100)
     """`demo`: sentences in each of a speaker's three parts, A, B and C. Default: 3."""
     native: bool | Literal["test"] = False
     """`demo`: make other speakers and sentences, to train the baseline (`true`) or test it (`test`)."""
 
     rename: dict[str, str] = Field(default={})
     """New names of accents, by old name. Accents that get the same name are merged."""
-    accents: Names | None = Field(None, min_length=1)
+    accents: Names | None = Field(default=None, min_length=1)
     """The accents to keep, by their new names. Default: all."""
     drop_unlabelled: bool = False
     """Leave out rows with no accent, which otherwise stop the run."""
@@ -113,11 +113,11 @@ class CorpusSettings(Section):
 
 
 class PartSettings(Section):
-    test: Names | None = Field(None, min_length=1)
+    test: Names | None = Field(default=None, min_length=1)
     """Parts that are scored. Default: every part."""
-    train: Names | None = Field(None, min_length=1)
+    train: Names | None = Field(default=None, min_length=1)
     """Parts that train accent identification. Default: every part."""
-    adapt: Names | None = Field(None, min_length=1)
+    adapt: Names | None = Field(default=None, min_length=1)
     """Parts that train accent models and give the language model text. Default: every part."""
     speaker: list[Names] = Field(default=[])
     """Sets of a test speaker's other parts, each tried for unsupervised speaker adaptation."""

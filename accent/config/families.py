@@ -8,12 +8,12 @@ from accent.config.base import Section
 
 
 class PhonotacticSettings(Section):
-    order: int = Field(4, ge=1, le=5)
+    order: int = Field(default=4, ge=1, le=5)
     """The longest phone n-grams that are counted."""
 
 
 class EncoderSettings(Section):
-    model: str = Field("openai/whisper-small", min_length=1)
+    model: str = Field(default="openai/whisper-small", min_length=1)
     """A Hugging Face id or a local folder: Whisper, or a model of the wav2vec 2.0 kind."""
 
     @field_validator("model")

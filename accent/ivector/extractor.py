@@ -66,7 +66,7 @@ def principal_start(statistics: np.ndarray, ubm: DiagonalGmm, dim: int, seed: in
     do. Dimensions beyond the number of utterances start small and random.
     """
     occupancy, means = statistics[:, :, :1], (ubm.means / np.sqrt(ubm.variances)).astype(np.float32)
-    count, size, width = len(statistics), *means.shape
+    count, (size, width) = len(statistics), means.shape
     shifts = statistics[:, :, 1:] - occupancy * means
     shifts /= np.sqrt(occupancy + RELEVANCE)  # so that the noise has one size everywhere
     shifts = shifts.reshape(count, -1)

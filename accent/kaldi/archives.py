@@ -4,7 +4,7 @@ import os
 import struct
 from collections.abc import Callable, Container, Iterable, Iterator
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO
 
 import numpy as np
 
@@ -16,12 +16,11 @@ import kaldi_io  # noqa: E402
 os.environ.pop("KALDI_ROOT")
 os.environ.update(_environment)
 
-Value = TypeVar("Value")
 Entries = Iterable[tuple[str, np.ndarray]]
 WAVE_HEADER = struct.Struct("<4sI8sIHHIIHH4sI")
 
 
-def _read(file: IO[bytes], read_value: Callable[[IO[bytes]], Value]) -> Iterator[tuple[str, Value]]:
+def _read(file: IO[bytes], read_value: Callable[[IO[bytes]], np.ndarray]) -> Iterator[tuple[str, np.ndarray]]:
     while key := kaldi_io.read_key(file):
         yield key, read_value(file)
 
@@ -78,9 +77,9 @@ def write_waves(file: IO[bytes], entries: Entries, rate: int) -> None:
 
 def stream(
     paths: Iterable[Path],
-    read: Callable[[IO[bytes]], Iterator[tuple[str, Value]]] = read_matrices,
+    read: Callable[[IO[bytes]], Entries] = read_matrices,
     keys: Container[str] | None = None,
-) -> Iterator[tuple[str, Value]]:
+) -> Iterator[tuple[str, np.ndarray]]:
     """The entries of several archives in turn; with `keys`, only those."""
     for path in paths:
         with path.open("rb") as file:

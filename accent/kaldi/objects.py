@@ -1,5 +1,6 @@
 """The pieces of which Kaldi's binary model files are made: tokens, numbers, vectors and matrices."""
 
+import math
 import struct
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 from accent.errors import AccentError
 
 BINARY = b"\0B"
-FLOATS = {"F": np.dtype("<f4"), "D": np.dtype("<f8")}
+FLOATS: dict[str, np.dtype] = {"F": np.dtype("<f4"), "D": np.dtype("<f8")}
 
 
 class Reader:
@@ -35,7 +36,7 @@ class Reader:
                 raise AccentError(f"{self.path} has {found!r} where {token} belongs.")
 
     def integer(self) -> int:
-        return struct.unpack("<xi", self.take(5))[0]
+        return struct.unpack("<xi", self.take(5).tobytes())[0]
 
     def real(self) -> float:
         size = int(self.take(1)[0])
@@ -43,11 +44,11 @@ class Reader:
 
     def array(self) -> np.ndarray:
         """A vector, a matrix, or the packed lower triangle of a symmetric matrix."""
-        precision, kind = self.token()
-        size = self.integer()
-        shape = (size, self.integer()) if kind == "M" else (size * (size + 1) // 2 if kind == "P" else size,)
-        count = shape[0] * shape[-1] if kind == "M" else shape[0]
-        return self.take(count * FLOATS[precision].itemsize).view(FLOATS[precision]).reshape(shape)
+        kind, size = self.token(), self.integer()
+        shape = (
+            [size, self.integer()] if kind[1] == "M" else [size * (size + 1) // 2 if kind[1] == "P" else size]
+        )
+        return self.take(math.prod(shape) * FLOATS[kind[0]].itemsize).view(FLOATS[kind[0]]).reshape(shape)
 
 
 def encode(*pieces: str | int | float | np.ndarray) -> bytes:

@@ -15,7 +15,7 @@ from support import accent
 
 from accent.paths import WORKFLOW
 
-pytestmark = pytest.mark.skipif(not os.environ.get("ACCENT_TEST_SLURM"), reason="ACCENT_TEST_SLURM is not set")
+pytestmark = pytest.mark.skipif(not os.environ.get("ACCENT_TEST_SLURM"), reason="no ACCENT_TEST_SLURM")
 
 SETTINGS = """
 ClusterName=test
@@ -52,7 +52,9 @@ def cluster(tmp_path_factory, monkeypatch):
     (folder / "key").write_bytes(secrets.token_bytes(128))
     monkeypatch.setenv("SLURM_CONF", str(folder / "slurm.conf"))
     munge = [f"--{name}-file={folder}/{name}" for name in ("key", "pid", "seed")]
-    daemons = [subprocess.Popen(["munged", "--foreground", "--force", f"--socket={folder}/munge.socket", *munge])]
+    daemons = [
+        subprocess.Popen(["munged", "--foreground", "--force", f"--socket={folder}/munge.socket", *munge])
+    ]
     try:
         time.sleep(1)
         daemons += [subprocess.Popen([name, "-D"]) for name in ("slurmctld", "slurmd")]
