@@ -8,10 +8,9 @@ latency-wait: 60
 # Short jobs that follow one another share a submission.
 groups:
   - convert_audio=shard
+  - synthesise_demo=shard
   - ivector_features=shard
   - grow_codebook=ubm
   - train_ubm=ubm
-  - check_rows=check
-  - keep_rows=check
   - tabulate_accuracy=tables
   - check_results=tables

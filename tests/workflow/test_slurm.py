@@ -5,6 +5,7 @@ It needs Debian's slurm-wlm and the `slurm` extra.
 
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import time
@@ -17,6 +18,7 @@ from accent.paths import WORKFLOW
 
 pytestmark = pytest.mark.skipif(not os.environ.get("ACCENT_TEST_SLURM"), reason="no ACCENT_TEST_SLURM")
 
+PROGRAMS = "slurmctld slurmd sbatch srun squeue sinfo scontrol scancel sacct sacctmgr sshare"
 SETTINGS = """
 ClusterName=test
 SlurmctldHost={host}(127.0.0.1)
@@ -50,7 +52,13 @@ def cluster(tmp_path_factory, monkeypatch):
     host = socket.gethostname().partition(".")[0]
     (folder / "slurm.conf").write_text(SETTINGS.format(host=host, ports=ports, folder=folder))
     (folder / "key").write_bytes(secrets.token_bytes(128))
-    monkeypatch.setenv("SLURM_CONF", str(folder / "slurm.conf"))
+    # The executor clears SLURM's variables, so each program is pointed at this cluster by a wrapper.
+    (folder / "bin").mkdir()
+    for name in PROGRAMS.split():
+        script = f'#!/bin/sh\nSLURM_CONF={folder}/slurm.conf exec {shutil.which(name)} "$@"\n'
+        (folder / "bin" / name).write_text(script)
+        (folder / "bin" / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder / "bin"), prepend=os.pathsep)
     munge = [f"--{name}-file={folder}/{name}" for name in ("key", "pid", "seed")]
     daemons = [
         subprocess.Popen(["munged", "--foreground", "--force", f"--socket={folder}/munge.socket", *munge])
@@ -70,7 +78,7 @@ def cluster(tmp_path_factory, monkeypatch):
 def test_the_demo_gives_the_same_results_through_slurm(cluster, tmp_path):
     often = ["--slurm-init-seconds-before-status-checks", 2, "--seconds-between-status-checks", 2]
     often += ["--slurm-status-command", "squeue"]  # this cluster keeps no accounts
-    accent("run", WORKFLOW / "config.yaml", "-d", tmp_path / "cluster", "--slurm", *often)
+    accent("run", WORKFLOW / "config.yaml", "-d", tmp_path / "cluster", "--slurm", "--max-threads", 2, *often)
     submitted = subprocess.run(["squeue", "--noheader", "--states=COMPLETED"], capture_output=True, text=True)
     assert len(submitted.stdout.splitlines()) > 10
     accent("run", WORKFLOW / "config.yaml", "-d", tmp_path / "local", "--cores", 2)
