@@ -3,6 +3,7 @@
 import logging
 import re
 import sys
+import threading
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -34,6 +35,9 @@ def announce(message: str) -> None:
 
 def conclude(outputs: Iterable[str]) -> None:
     """End a run with the headline figures among the files that it made or found current."""
+    for thread in threading.enumerate():
+        if isinstance(thread, threading.Timer):  # the scheduler's, which would hold up the exit by a second
+            thread.cancel()
     made = [Path(output) for output in outputs]
     if results := [path for path in made if path.parts[0] == "results"]:
         from accent.report.summary import show

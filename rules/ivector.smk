@@ -142,6 +142,8 @@ rule train_extractor:
         ivectors="work/ivector/{fold}/{size}/{dim}/ivectors.ark",
     log:
         "logs/train_extractor/{fold}-{size}-{dim}.log",
+    # Largest first, and after every UBM, so that no core is left with a long job at the end.
+    priority: lambda wildcards: -1 / (int(wildcards.size) * int(wildcards.dim))
     conda:
         KALDI
     threads: 1
