@@ -61,7 +61,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("config", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--speakers", type=int, default=20, help="of the first fold; 20 take about 90 s")
+    parser.add_argument("--speakers", type=int, default=60, help="of the first fold; 60 take 6 minutes")
     options = parser.parse_args()
     settings, work = validate(read_config(options.config), options.config), options.folder / "work"
     asr = settings.asr

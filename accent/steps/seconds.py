@@ -78,7 +78,7 @@ def shorten(
 def tabulate(answers: list[Path], seed: int, seconds: Path) -> None:
     folds, rows = [read_json(path) for path in answers], []
     heard = np.hstack([fold["heard"] for fold in folds])
-    longer = np.diff(heard.sum(axis=1), prepend=0) > 0  # a limit that adds no speech adds no row
+    longer = np.diff(heard.mean(axis=1), prepend=0) > 0.1  # a limit that adds hardly any speech adds no row
     for system in folds[0]["right"]:
         right = np.hstack([fold["right"][system] for fold in folds])
         intervals = bootstrap_interval(right.T, np.ones(right.shape[1]), seed).T

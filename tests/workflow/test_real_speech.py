@@ -11,9 +11,11 @@ ACCENTS = {"english_usa", "mandarin", "russian"}
 
 def test_real_accents_are_identified_and_shuffled_labels_are_not(tmp_path):
     manifest = real_data("saa12/manifest.tsv")
-    rows = [row for row in read_tsv(manifest) if row["accent"] in ACCENTS]
+    rows = sorted(
+        (row for row in read_tsv(manifest) if row["accent"] in ACCENTS), key=lambda row: row["fold"]
+    )
 
-    def interval(labels):
+    def accuracy(labels):
         cut = [
             [manifest.parent / r["path"], r["speaker"], r["fold"], a]
             for r, a in zip(rows, labels, strict=True)
@@ -22,9 +24,11 @@ def test_real_accents_are_identified_and_shuffled_labels_are_not(tmp_path):
         config = {"corpus": {"path": "manifest.tsv"}, "ivector": {"ubm_sizes": [64], "dims": [30, 80]}}
         run_workflow(tmp_path, config, "results/accuracy.tsv")
         [row] = [row for row in read_tsv(tmp_path / "results/accuracy.tsv") if row["system"] == "ivector"]
-        return float(row["ci_low"]), float(row["ci_high"])
+        return float(row["accuracy"])
 
-    labels = [row["accent"] for row in rows]
-    assert interval(labels)[0] > 50
-    low, high = interval(random.Random(0).sample(labels, len(labels)))
-    assert low < 100 / 3 < high
+    assert accuracy([row["accent"] for row in rows]) > 60
+    # Shuffled within each fold, so that the folds keep their balance. Chance has a standard error of 5 points
+    # on 90 speakers, and more in cross-validation, where the folds train one another.
+    chance = random.Random(0)
+    shuffled = [row["accent"] for row in sorted(rows, key=lambda row: (row["fold"], chance.random()))]
+    assert abs(accuracy(shuffled) - 100 / 3) < 15
