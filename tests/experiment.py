@@ -3,6 +3,8 @@
 import json
 import random
 import re
+import sys
+from pathlib import Path
 
 import soundfile
 
@@ -61,3 +63,7 @@ def results(folder):
     tables = {path.name: path.read_text() for path in (folder / "results").glob("*.tsv")}
     index = folder / "results/model/model.json"
     return tables | (json.loads(index.read_text())["sha256"] if index.exists() else {})
+
+
+if __name__ == "__main__":
+    write_corpus(Path(sys.argv[1]))

@@ -1,15 +1,19 @@
 import fcntl
 import os
 import shutil
+import subprocess
+import sys
 
+import experiment
 import pytest
-from experiment import BOTH_PAPERS, write_corpus
 from support import run_workflow
 
 
 @pytest.fixture(scope="session")
 def recordings(tmp_path_factory):
-    write_corpus(folder := tmp_path_factory.mktemp("recordings"))
+    # In a process of its own, because espeak-ng's samples depend on what it has said before.
+    folder = tmp_path_factory.mktemp("recordings")
+    subprocess.run([sys.executable, experiment.__file__, folder], check=True)
     return folder
 
 
@@ -23,7 +27,7 @@ def finished(recordings, tmp_path_factory):
         fcntl.flock(lock, fcntl.LOCK_EX)
         if not (folder / "stdout").exists():
             shutil.copytree(recordings, folder, dirs_exist_ok=True)
-            (folder / "stdout").write_text(run_workflow(folder, BOTH_PAPERS).stdout)
+            (folder / "stdout").write_text(run_workflow(folder, experiment.BOTH_PAPERS).stdout)
     return folder
 
 
