@@ -1,4 +1,4 @@
-"""Everything that shapes the workflow, fixed before any job runs. Planning writes nothing."""
+"""Everything that shapes the workflow, fixed before any job runs, and the listing that jobs read."""
 
 from dataclasses import dataclass
 from pathlib import Path
