@@ -2,82 +2,95 @@
 
 from snakemake.utils import min_version
 
+from accent.workflow import hooks, internals, targets
+from accent.workflow.calls import KALDI, RUN
+
 min_version("9.27")
 
 # The demo's config must not leak into a user's.
-if "corpus" not in config and not workflow.config_settings.configfiles:
+if "corpus" not in config and not internals.given_configs(workflow):
 
     configfile: workflow.source_path("config.yaml")
 
 
-include: "rules/common.smk"
+plan = hooks.read_plan(workflow, config)
+
+
+wildcard_constraints:
+    fold="|".join([*plan.folds, "all"]),
+    dataset="|".join(plan.datasets),
+    view="|".join(plan.datasets.keys() - plan.loaded.keys()) or "none",
+    plug_in="|".join(plan.records),
+    shard=r"\d+",
+    batch=r"\d+",
+    size=r"\d+",
+    dim=r"\d+",
+
+
 include: "rules/corpus.smk"
-include: "rules/ivector.smk"
-include: "rules/baseline.smk"
-include: "rules/adaptation.smk"
-include: "rules/backends.smk"
-include: "rules/phonotactic.smk"
-include: "rules/aligned.smk"
-include: "rules/encoder.smk"
-include: "rules/fusion.smk"
+include: "rules/identification.smk"
 include: "rules/controls.smk"
 include: "rules/results.smk"
-include: "rules/recognition.smk"
-include: "rules/report.smk"
-include: "rules/model.smk"
+
+
+for path in plan.rule_files:
+
+    include: path
+
+
+hooks.finish_plan(workflow, plan)
 
 
 # All that the config allows.
 rule all:
     default_target: True
     input:
-        CHECKED,
-        IDENTIFIED,
-        RECOGNISED,
-        REPORTED,
-        rules.save_model.output,
+        targets.checked(plan),
+        targets.identified(plan),
+        targets.recognised(plan),
+        targets.REPORTED,
+        targets.MODEL,
 
 
 rule check:
     """Read every corpus and list its bad rows."""
     input:
-        CHECKED,
+        targets.checked(plan),
 
 
 rule ivectors:
     """Everything up to the i-vector archives."""
     input:
-        CHECKED,
-        IVECTORS,
+        targets.checked(plan),
+        plan.offered("vectors"),
 
 
 rule identify:
     """How well the accents can be told apart."""
     input:
-        CHECKED,
-        IDENTIFIED,
+        targets.checked(plan),
+        targets.identified(plan),
 
 
 rule recognise:
     """Word error under every condition."""
     input:
-        CHECKED,
-        RECOGNISED,
-        DESCRIBED,
+        targets.checked(plan),
+        targets.recognised(plan),
+        targets.DESCRIBED,
 
 
 rule model:
     """The saved model, trained on all speakers."""
     input:
-        CHECKED,
-        rules.save_model.output,
-        DESCRIBED,
+        targets.checked(plan),
+        targets.MODEL,
+        targets.DESCRIBED,
 
 
 onstart:
-    pending = [job.wildcards for job in workflow.dag.needrun_jobs() if job.name == "train_extractor"]
-    announce(pending and grid.advice([(int(job.size), int(job.dim)) for job in pending]))
+    hooks.start(workflow, plan)
 
 
 onsuccess:
-    conclude(path for job in workflow.dag.jobs for path in job.output)
+    hooks.conclude(workflow)

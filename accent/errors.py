@@ -1,6 +1,5 @@
 """The one error that users see without a traceback."""
 
-EXPLAINED = 3  # the exit status of a step that has said what is wrong
 KILLED = (
     "was killed, most likely for lack of memory. Run fewer jobs at once "
     "(--resources mem_mb=...) or ask for smaller models, then repeat the command."

@@ -4,13 +4,21 @@ import hashlib
 import json
 import os
 import shutil
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+Constants = TypeVar("Constants")
 
 
 def digest(value: object) -> str:
     """A short fingerprint of anything that JSON can hold."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def identity(path: Path) -> list[int]:
@@ -26,6 +34,17 @@ def read_json(path: Path) -> Any:
 
 def write_json(path: Path, value: object) -> None:
     path.write_text(json.dumps(value))
+
+
+def save_constants(folder: Path, constants: Any) -> None:
+    """Keep a dataclass of the constants that a model depends on in the model's folder."""
+    write_json(folder / "constants.json", asdict(constants))
+
+
+def load_constants(folder: Path, kind: type[Constants]) -> Constants:
+    """A field's default is its value in the models that were saved without it, so a default never changes."""
+    path = folder / "constants.json"
+    return kind(**read_json(path)) if path.exists() else kind()
 
 
 def link(source: Path, target: Path) -> None:

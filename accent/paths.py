@@ -3,5 +3,5 @@
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
-WORKFLOW = PACKAGE / "workflow" if (PACKAGE / "workflow").is_dir() else PACKAGE.parent
+WORKFLOW = PACKAGE / "share" if (PACKAGE / "share").is_dir() else PACKAGE.parent
 SNAKEFILE = str(WORKFLOW / "Snakefile")

@@ -14,20 +14,20 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from accent.asr.baseline import Baseline
-from accent.asr.decoding import Decoder, Search, StateScorer
-from accent.asr.features import FrontEnd
-from accent.asr.own_model import take
-from accent.asr.text import transcripts_of
-from accent.asr.training import MONOPHONE_FRAMES, model_size
-from accent.asr.wer import count, line_up
+from accent.acoustic.baseline import Baseline
+from accent.acoustic.features import FrontEnd
+from accent.acoustic.own_model import take
+from accent.acoustic.training import MONOPHONE_FRAMES, model_size
 from accent.config.asr import DecodingSettings, LmSettings
 from accent.corpus.audio import read_speech
 from accent.corpus.table import ALL, Table
+from accent.corpus.text import transcripts_of
 from accent.kaldi.archives import read_matrices, stream, write_matrices
 from accent.kaldi.install import binary
-from accent.steps.baseline import train_baseline
-from accent.steps.graph import build
+from accent.recognition.gmm.decoding import Decoder, Search, StateScorer
+from accent.scoring.wer import count, line_up
+from accent.workflow.steps.baseline import train_baseline
+from accent.workflow.steps.graph import build
 from benchmarks.timing import Cost, cpu_seconds, timed
 
 RATE, VOICE, HELD_OUT = 8000, "en-us", 20

@@ -13,8 +13,8 @@ import numpy as np
 import torch
 import transformers
 
+from accent.acoustic.network import Network, fetch
 from accent.corpus.audio import read_speech
-from accent.encoder.network import Network, fetch
 
 RATE, WHISPER_SECONDS = 16000, 30
 

@@ -10,9 +10,9 @@ from functools import partial
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from accent.ivector import batched, codebook, ubm
-from accent.ivector.extractor import principal_start
-from accent.ivector.features import WIDTH
+from accent.identification.ivector import batched, codebook, ubm
+from accent.identification.ivector.extractor import principal_start
+from accent.identification.ivector.features import WIDTH
 
 SIZE, UTTERANCES, FRAMES = 256, 240, 1400
 

@@ -11,26 +11,29 @@ from pathlib import Path
 
 import numpy as np
 
-from accent.asr.baseline import Baseline
-from accent.asr.graphs import build_graph
-from accent.asr.lm import estimate_bigram
-from accent.asr.wer import count, line_up
+from accent.acoustic.baseline import Baseline
+from accent.acoustic.context_free import ContextFreeModel
+from accent.acoustic.graphs import build_graph
+from accent.acoustic.lm import estimate_bigram
 from accent.corpus.table import Table
 from accent.files import read_json
+from accent.identification.members import Rows
+from accent.identification.phonotactic.ngrams import vectorise
+from accent.identification.phonotactic.recognisers import BREAK, compile_graph, recognise
+from accent.identification.phonotactic.svm import train
 from accent.kaldi.archives import read_integers, read_matrices, stream, write_matrices
 from accent.kaldi.process import run
-from accent.members import Rows
-from accent.phonotactic.compact import Compact
-from accent.phonotactic.ngrams import vectorise
-from accent.phonotactic.recognisers import BREAK, compile_graph, recognise
-from accent.phonotactic.svm import train
+from accent.scoring.wer import count, line_up
 
 PLAIN = ["--acoustic-scale=0.2", "--beam=10"]  # Kaldi's own beam of 16 would flatter the comparison
 
 
 def main(directory: Path) -> None:
     work = directory / "work"
-    baseline, compact = Baseline(work / "asr/baseline"), Compact.load(work / "phonotactic/compact.npz")
+    baseline, compact = (
+        Baseline(work / "asr/baseline"),
+        ContextFreeModel.load(work / "phonotactic/compact.npz"),
+    )
     table, names = Table.load(work / "data/corpus/utterances.json"), baseline.phones.names
     features = dict(stream(sorted(work.glob("data/corpus/*/mfcc.ark")), read_matrices))
     alignments = dict(stream(work.glob("asr/corpus/*/ali.ark"), read_integers))

@@ -14,22 +14,22 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from accent.asr.baseline import Baseline
-from accent.asr.counts import load_counts
-from accent.asr.decoding import Decoder, Search
-from accent.asr.text import transcripts_of
-from accent.asr.wer import count, line_up
+from accent.acoustic.baseline import Baseline
+from accent.acoustic.counts import load_counts
 from accent.config import validate
-from accent.config_file import read_config
+from accent.config.file import read_config
 from accent.corpus.table import Table
+from accent.corpus.text import transcripts_of
 from accent.files import read_json
 from accent.kaldi.archives import read_integers, read_matrices, stream, write_matrices
 from accent.kaldi.process import run
 from accent.kaldi.workspace import workspace
-from accent.selection.conditions import Conditions, Trial, outcomes_of, subjects_of
-from accent.selection.outcomes import load_outcomes
-from accent.selection.planning import reference_accent
-from accent.selection.session import Session
+from accent.recognition.conditions import Conditions, Trial, outcomes_of, subjects_of
+from accent.recognition.gmm.decoding import Decoder, Search
+from accent.recognition.outcomes import load_outcomes
+from accent.recognition.planning import reference_accent
+from accent.recognition.session import Session
+from accent.scoring.wer import count, line_up
 from benchmarks.timing import cpu_seconds
 
 RECIPE_SEARCH = {"beam": 13, "max_active": 7000}  # those of Kaldi's steps/decode.sh

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
-from accent.demo.sentences import sentence
+from accent.corpus.demo.sentences import sentence
 
 ACCENTS = {
     "received": "en-gb-x-rp",

@@ -1,81 +1,128 @@
-# The baseline recogniser, which recognition and the phonotactic and aligned families share.
+# The baseline recogniser, which recognition and the families that need one share.
 
-BASELINE = "work/asr/baseline"
+from accent.acoustic import BASELINE, CONTEXT_FREE
+
+asr = plan.settings.asr
+own_model = asr.baseline.model
+pronunciations = {
+    "dictionaries": asr.lexicon.files,
+    "voice": None if asr.lexicon.path else asr.lexicon.voice,
+    "files": plan.watched(own_model, own_model and own_model.parent.parent / "conf", *asr.lexicon.files),
+}
 
 
-if settings.asr:
-    own_model = settings.asr.baseline.model
-    dictionaries = [path for path in (settings.asr.lexicon.path, settings.asr.lexicon.extra) if path]
-    pronunciations = {
-        "dictionaries": dictionaries,
-        "voice": None if settings.asr.lexicon.path else settings.asr.lexicon.voice,
-        "files": watched(own_model, own_model and own_model.parent.parent / "conf/mfcc.conf", *dictionaries),
-    }
+rule recogniser_features:
+    """Compute MFCCs 0 to 12 with their velocity and acceleration, or the features of the user's own model."""
+    input:
+        waves="work/data/{dataset}/{shard}/wav.ark",
+        baseline=BASELINE if own_model else [],
+    output:
+        features="work/data/{dataset}/{shard}/mfcc.ark",
+    log:
+        "logs/recogniser_features/{dataset}-{shard}.log",
+    benchmark:
+        "work/times/recogniser_features/{dataset}-{shard}.tsv"
+    conda:
+        KALDI
+    resources:
+        mem_mb=1000,
+        runtime=10,
+    params:
+        **plan.step("baseline.features", rate=plan.rate),
+    shell:
+        RUN
 
-    rule recogniser_features:
-        """Compute MFCCs 0 to 12 with their velocity and acceleration, or the features of the user's own model."""
-        input:
-            waves="work/data/{dataset}/{shard}/wav.ark",
-            baseline=BASELINE if own_model else [],
+
+if own_model:
+
+    rule take_baseline:
+        """Check the user's own Kaldi model, and grow its regression tree."""
         output:
-            features="work/data/{dataset}/{shard}/mfcc.ark",
+            baseline=directory(BASELINE),
         log:
-            "logs/recogniser_features/{dataset}-{shard}.log",
+            "logs/take_baseline.log",
         conda:
             KALDI
-        threads: 1
         resources:
             mem_mb=1000,
             runtime=10,
         params:
-            **step("mfcc.compute", rate=plan.rate),
+            **plan.step("baseline.take_own", source=own_model, rate=plan.rate, **pronunciations),
         shell:
             RUN
 
-    if own_model:
+else:
 
-        rule take_baseline:
-            """Check the user's own Kaldi model, and grow its regression tree."""
-            output:
-                baseline=directory(BASELINE),
-            log:
-                "logs/take_baseline.log",
-            conda:
-                KALDI
-            threads: 1
-            resources:
-                mem_mb=1000,
-                runtime=10,
-            params:
-                **step("baseline.take_baseline", source=own_model, rate=plan.rate, **pronunciations),
-            shell:
-                RUN
+    rule train_baseline:
+        """Train monophones, then tree-tied triphones, on the baseline corpus."""
+        input:
+            table=plan.table("baseline"),
+            features=plan.files("baseline", "mfcc.ark"),
+        output:
+            baseline=directory(BASELINE),
+        log:
+            "logs/train_baseline.log",
+        benchmark:
+            "work/times/train_baseline/all.tsv"
+        conda:
+            KALDI
+        threads: 8
+        resources:
+            mem_mb=lambda wildcards, threads: 500 + 300 * threads + 20 * plan.hours("baseline"),
+            runtime=10 + 2 * plan.hours("baseline"),
+        params:
+            **plan.step(
+                "baseline.train",
+                table=plan.columns("baseline", "text"),
+                rate=plan.rate,
+                size=[asr.baseline.states, asr.baseline.gaussians_per_state],
+                **pronunciations,
+            ),
+        shell:
+            RUN
 
-    else:
 
-        rule train_baseline:
-            """Train monophones, then tree-tied triphones, on the baseline corpus."""
-            input:
-                table=table("baseline"),
-                features=sharded("baseline", "mfcc.ark"),
-            output:
-                baseline=directory(BASELINE),
-            log:
-                "logs/train_baseline.log",
-            conda:
-                KALDI
-            threads: 8
-            resources:
-                mem_mb=lambda wildcards, threads: 500 + 300 * threads + 20 * hours("baseline"),
-                runtime=10 + 2 * hours("baseline"),
-            params:
-                **step(
-                    "baseline.train_baseline",
-                    table=columns("baseline", "text"),
-                    rate=plan.rate,
-                    states=settings.asr.baseline.states,
-                    gaussians_per_state=settings.asr.baseline.gaussians_per_state,
-                    **pronunciations,
-                ),
-            shell:
-                RUN
+rule drop_contexts:
+    """Merge the baseline's Gaussians over contexts, into a few for each state of each phone."""
+    input:
+        baseline=BASELINE,
+    output:
+        context_free=CONTEXT_FREE,
+    log:
+        "logs/drop_contexts.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=1000,
+        runtime=5,
+    params:
+        **plan.step("baseline.drop_contexts"),
+    shell:
+        RUN
+
+
+rule align_corpus:
+    """Align every transcribed row with the baseline, and sum each speaker's statistics on the adapt rows."""
+    input:
+        table=lambda w: plan.table(w.dataset),
+        features="work/data/{dataset}/{shard}/mfcc.ark",
+        baseline=BASELINE,
+    output:
+        alignments="work/asr/{dataset}/{shard}/ali.ark",
+        counts="work/asr/{dataset}/{shard}/counts.npz",
+    log:
+        "logs/align_corpus/{dataset}-{shard}.log",
+    benchmark:
+        "work/times/align_corpus/{dataset}-{shard}.tsv"
+    conda:
+        KALDI
+    resources:
+        mem_mb=1500,
+        runtime=20,
+    params:
+        **plan.step(
+            "baseline.align_shard",
+            table=lambda w: plan.columns(w.dataset, "shard", "speaker_key", "text", "adapt"),
+        ),
+    shell:
+        RUN

@@ -1,20 +1,8 @@
-# From the corpora's own files to 16-bit audio and checked utterance tables.
+# From the corpora's own files to 16-bit audio, checked utterance tables, and views of them.
 
 from pathlib import Path
 
 from accent.corpus.checks import PLANNING_ONLY
-
-LOADED = [name for name in plan.datasets if name != "cuts"]
-SYNTHETIC = [name for name in LOADED if plan.datasets[name].synthetic]
-# Once a dataset's audio has passed the check, no rule leads to its table. So the check comes before any
-# training, and yet a change to one corpus, or to a label, retrains nothing through it.
-UNCHECKED = [name for name in LOADED if not Path(table(name)).exists()]
-LISTING_MB = (
-    300 + sum(len(plan.datasets[name].rows) + len(plan.datasets[name].left_out) for name in LOADED) // 200
-)
-CHECKED = ["results/rejected.tsv", *expand("work/data/{dataset}/utterances.json", dataset=plan.datasets)]
-TABLE_COLUMNS = [name for name in plan.datasets["corpus"].rows.columns if name not in PLANNING_ONLY]
-SHARD_AUDIO = lambda wildcards: plan.datasets[wildcards.dataset].audio[wildcards.shard]
 
 
 rule convert_audio:
@@ -24,16 +12,17 @@ rule convert_audio:
         found="work/data/{dataset}/{shard}/found.json",
     log:
         "logs/convert_audio/{dataset}-{shard}.log",
+    benchmark:
+        "work/times/convert_audio/{dataset}-{shard}.tsv"
     wildcard_constraints:
-        dataset="|".join(name for name in LOADED if name not in SYNTHETIC) or "none",
+        dataset=plan.loaded_where(lambda name: not plan.datasets[name].synthetic),
     conda:
         KALDI
-    threads: 1
     resources:
-        mem_mb=lambda wildcards: LISTING_MB + plan.datasets[wildcards.dataset].audio_mb(wildcards.shard),
-        runtime=lambda wildcards: 5 + int(plan.datasets[wildcards.dataset].seconds(wildcards.shard) / 1800),
+        mem_mb=lambda w: plan.table_mb + plan.datasets[w.dataset].audio_mb(w.shard),
+        runtime=lambda w: 5 + int(plan.datasets[w.dataset].seconds(w.shard) / 1800),
     params:
-        **step("audio.convert", rate=plan.rate, audio=SHARD_AUDIO),
+        **plan.step("corpus.convert", rate=plan.rate, audio=lambda w: plan.datasets[w.dataset].audio[w.shard]),
     shell:
         RUN
 
@@ -41,52 +30,66 @@ rule convert_audio:
 use rule convert_audio as synthesise_demo with:
     log:
         "logs/synthesise_demo/{dataset}-{shard}.log",
+    benchmark:
+        "work/times/synthesise_demo/{dataset}-{shard}.tsv"
     wildcard_constraints:
-        dataset="|".join(SYNTHETIC) or "none",
+        dataset=plan.loaded_where(lambda name: plan.datasets[name].synthetic),
     params:
-        **step("demo.synthesise", rate=plan.rate, audio=SHARD_AUDIO),
+        **plan.step(
+            "corpus.synthesise", rate=plan.rate, audio=lambda w: plan.datasets[w.dataset].audio[w.shard]
+        ),
 
 
 rule check_rows:
     """List every bad row of every corpus at once, and stop unless the config says to skip them."""
     input:
-        found=[path for name in LOADED for path in sharded(name, "found.json")],
+        found=[plan.files(name, "found.json") for name in plan.loaded],
     output:
-        rejected="results/rejected.tsv",
+        rejected=targets.REJECTED,
     log:
         "logs/check_rows.log",
     priority: 1
     conda:
         KALDI
-    threads: 1
     resources:
-        mem_mb=LISTING_MB,
+        mem_mb=plan.table_mb,
         runtime=10,
     params:
-        **step("corpus.check", datasets=LOADED, rate=plan.rate, listed=LISTING.name),
+        **plan.step("corpus.check", datasets=list(plan.loaded), rate=plan.rate, listed=plan.listing.name),
     shell:
         RUN
+
+
+rule pass_check:
+    """Put the check before any training. Once this file is there no rule leads to it, so that a change to
+    another corpus, or to a label, retrains nothing through the check."""
+    input:
+        targets.REJECTED,
+    output:
+        touch("work/data/{dataset}/passed-{audio}"),
+    wildcard_constraints:
+        dataset=plan.loaded_where(lambda name: not Path(plan.passed(name)).exists()),
+    localrule: True
 
 
 rule keep_rows:
     """Record which of a dataset's rows have good audio, and how long they are."""
     input:
-        found=lambda wildcards: sharded(wildcards.dataset, "found.json"),
-        checked=rules.check_rows.output.rejected,
+        found=lambda w: plan.files(w.dataset, "found.json"),
+        passed=lambda w: plan.passed(w.dataset),
     output:
-        kept="work/data/{dataset}/kept-{audio}.json",
+        kept="work/data/{dataset}/kept.json",
     log:
-        "logs/keep_rows/{dataset}-{audio}.log",
+        "logs/keep_rows/{dataset}.log",
     wildcard_constraints:
-        dataset="|".join(UNCHECKED) or "none",
+        dataset="|".join(plan.loaded),
     conda:
         KALDI
-    threads: 1
     resources:
-        mem_mb=LISTING_MB,
+        mem_mb=plan.table_mb,
         runtime=10,
     params:
-        **step("corpus.keep", rate=plan.rate),
+        **plan.step("corpus.keep", rate=plan.rate, rows=lambda w: plan.columns(w.dataset)),
     shell:
         RUN
 
@@ -94,19 +97,24 @@ rule keep_rows:
 rule write_table:
     """Write out the utterance table, which tells users whose each key in an archive is."""
     input:
-        table=lambda wildcards: table(wildcards.dataset),
+        table=lambda w: plan.table(w.dataset),
     output:
         written="work/data/{dataset}/utterances.json",
     log:
         "logs/write_table/{dataset}.log",
     conda:
         KALDI
-    threads: 1
     resources:
-        mem_mb=LISTING_MB,
+        mem_mb=plan.table_mb,
         runtime=10,
     params:
-        **step("corpus.write_table", table=lambda wildcards: columns(wildcards.dataset, *TABLE_COLUMNS)),
+        **plan.step(
+            "corpus.write_table",
+            table=lambda w: plan.columns(
+                w.dataset,
+                *(name for name in plan.datasets[w.dataset].rows.columns if name not in PLANNING_ONLY),
+            ),
+        ),
     shell:
         RUN
 
@@ -114,7 +122,7 @@ rule write_table:
 rule cut_audio:
     """Cut a shard's long rows at pauses, and join each speaker's short ones."""
     input:
-        table=table("corpus"),
+        table=plan.table("corpus"),
         source="work/data/corpus/{shard}/wav.ark",
     output:
         waves="work/data/cuts/{shard}/wav.ark",
@@ -123,36 +131,34 @@ rule cut_audio:
         "logs/cut_audio/{shard}.log",
     conda:
         KALDI
-    threads: 1
     resources:
-        mem_mb=lambda wildcards: LISTING_MB + int(plan.datasets["corpus"].seconds(wildcards.shard) / 4),
+        mem_mb=lambda w: plan.table_mb + int(plan.datasets["corpus"].seconds(w.shard) / 4),
         runtime=10,
     params:
-        **step(
-            "cuts.cut",
-            table=columns("corpus", "speaker_key", "shard", "id", "part", "seconds"),
-            chunk=settings.chunk_seconds,
+        **plan.step(
+            "corpus.cut",
+            table=plan.columns("corpus", "speaker_key", "shard", "id", "part", "seconds"),
+            chunk=plan.settings.chunk_seconds,
             rate=plan.rate,
         ),
     shell:
         RUN
 
 
-rule keep_cuts:
-    """Record the pieces, and the rows that they come from."""
+rule keep_view:
+    """Record a view's pieces, and the rows that they come from."""
     input:
-        found=expand(rules.cut_audio.output.found, shard=plan.datasets["corpus"].shards),
+        found=lambda w: plan.files(w.view, "found.json"),
     output:
-        kept="work/data/cuts/kept-{audio}.json",
+        kept="work/data/{view}/kept.json",
     log:
-        "logs/keep_rows/cuts-{audio}.log",
+        "logs/keep_view/{view}.log",
     conda:
         KALDI
-    threads: 1
     resources:
-        mem_mb=LISTING_MB,
+        mem_mb=plan.table_mb,
         runtime=10,
     params:
-        **step("cuts.keep"),
+        **plan.step("corpus.keep_view"),
     shell:
         RUN

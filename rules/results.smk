@@ -1,34 +1,29 @@
-# The tables of accent-identification results.
+# The tables of accent identification, the report, and the saved model.
 
-ACCURACY_TABLES = {
-    name: f"results/{name}.tsv" for name in ("accuracy", "predictions", "comparisons", "confusions", "gender")
-}
-DESCRIBED = ["results/corpus.tsv", "results/about.json"]
-IDENTIFIED = [*DESCRIBED, *ACCURACY_TABLES.values(), "results/checks.tsv", "results/duplicates.tsv"]
-IDENTIFIED += ["results/seconds.tsv"] if NEED_NO_TEXT else []
-IDENTIFIED += DISTINCTIONS
+from accent.files import digest
+from accent.paths import PACKAGE
 
 
 rule describe_run:
     """Count the corpus, and record the settings and versions."""
     input:
-        table=table("corpus"),
+        table=plan.table("corpus"),
     output:
         corpus="results/corpus.tsv",
         about="results/about.json",
     log:
-        "logs/describe_run/all.log",
+        "logs/describe_run.log",
     conda:
         KALDI
-    threads: 1
     resources:
-        mem_mb=SCORES_MB,
+        mem_mb=plan.table_mb,
         runtime=5,
     params:
-        **step(
-            "about.describe",
-            table=columns("corpus", "speaker_key", "accent", "gender", "seconds"),
-            config=settings.model_dump(mode="json", exclude_none=True),
+        **plan.step(
+            "results.describe",
+            table=plan.columns("corpus", "speaker_key", "accent", "gender", "seconds"),
+            config=plan.settings.model_dump(mode="json", exclude_none=True),
+            versions=plan.versions,
             synthetic=plan.datasets["corpus"].synthetic,
             rate=plan.rate,
         ),
@@ -39,35 +34,97 @@ rule describe_run:
 rule tabulate_accuracy:
     """Pool the folds' test rows: accuracy with intervals, paired tests and confusions."""
     input:
-        table=table(plan.identified),
+        table=plan.table(),
         fused=expand("work/fusion/{fold}/scores.npz", fold=plan.folds),
-        families=expand("work/{family}/{fold}/scores.npz", family=sorted(plan.systems), fold=plan.folds),
-        others=["work/controls/silence.npz", *(["work/ivector/paper.npz"] if GRID else [])],
+        families=expand("work/{family}/{fold}/scores.npz", family=sorted(plan.families), fold=plan.folds),
+        others=["work/controls/silence.npz", *plan.offered("scores")],
     output:
-        **ACCURACY_TABLES,
+        **targets.ACCURACY,
     log:
-        "logs/tabulate_accuracy/all.log",
+        "logs/tabulate_accuracy.log",
     conda:
         KALDI
-    threads: 1
     resources:
-        mem_mb=SCORES_MB,
-        runtime=5 + LABELLED_ROWS // 10_000,
+        mem_mb=max(plan.table_mb, *(one.mem_mb for one in plan.plug_ins)),
+        runtime=5 + plan.size // 10_000,
     params:
-        **step(
+        **plan.step(
             "results.tabulate",
-            table=columns(
-                plan.identified,
-                "id",
-                "speaker",
-                "speaker_key",
-                "accent",
-                "gender",
-                "fold",
-                "fold_name",
-                "test",
-            ),
-            seed=settings.seed,
+            table=plan.labels("id", "speaker", "gender", "fold_name", "seconds"),
+            seed=plan.settings.seed,
+        ),
+    shell:
+        RUN
+
+
+rule tabulate_seconds:
+    """Accuracy against seconds of speech, over all folds."""
+    input:
+        answers=expand("work/controls/{fold}/seconds.json", fold=plan.folds),
+    output:
+        seconds="results/seconds.tsv",
+    log:
+        "logs/tabulate_seconds.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=400,
+        runtime=5,
+    params:
+        **plan.step("results.tabulate_seconds", seed=plan.settings.seed),
+    shell:
+        RUN
+
+
+rule write_report:
+    """One offline page of the results, with its figures as PDF and its tables as LaTeX."""
+    input:
+        results=[targets.REJECTED, *targets.identified(plan), *targets.recognised(plan)],
+        points=plan.offered("points"),
+    output:
+        page="results/report.html",
+        figures=directory("results/figures"),
+        tables=directory("results/tables"),
+    log:
+        "logs/write_report.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=plan.table_mb,
+        runtime=10,
+    params:
+        **plan.step(
+            "report.render",
+            times="work/times",
+            template=digest((PACKAGE / "report/page.html").read_text(encoding="utf-8")),
+        ),
+    shell:
+        RUN
+
+
+rule save_model:
+    """Gather what the fold of all speakers has trained into one folder, with checksums."""
+    input:
+        table=plan.table(),
+        folders=list(plan.saved_parts.values()),
+    output:
+        model=directory(targets.MODEL),
+    log:
+        "logs/save_model.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=plan.table_mb,
+        runtime=20,
+    params:
+        **plan.step(
+            "model.save",
+            table=plan.columns(plan.identified, "train", "seconds"),
+            parts=plan.saved_parts,
+            recognisers=list(plan.recognisers) if plan.scoring else [],
+            rate=plan.rate,
+            synthetic=plan.datasets["corpus"].synthetic,
+            chunk=plan.settings.chunk_seconds,
         ),
     shell:
         RUN

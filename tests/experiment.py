@@ -8,8 +8,8 @@ from pathlib import Path
 
 import soundfile
 
-from accent.demo.sentences import sentence
-from accent.demo.voices import record
+from accent.corpus.demo.sentences import sentence
+from accent.corpus.demo.voices import record
 from accent.tsv import read_tsv, write_tsv
 
 ACCENTS = {"received": "en-gb-x-rp", "scottish": "en-gb-scotland", "american": "en-us"}

@@ -14,8 +14,6 @@ from accent.config.families import EncoderSettings, PhonotacticSettings
 from accent.config.ivector import IvectorSettings
 from accent.errors import AccentError
 
-Family = Literal["ivector", "phonotactic", "aligned", "encoder"]
-
 
 class Settings(Section):
     corpus: CorpusSettings
@@ -31,8 +29,9 @@ class Settings(Section):
     ones are joined. Default: only rows over two minutes are cut, into 30 s pieces."""
     parts: PartSettings = PartSettings()
     """What each passage or task is for."""
-    systems: list[Family] | None = Field(default=None, min_length=1)
-    """Families that identify accents. Default: those that need no extra install and that the data allows."""
+    systems: list[str] | None = Field(default=None, min_length=1)
+    """Families that identify accents: `ivector`, `phonotactic`, `aligned`, `encoder`, or an installed
+    plug-in. Default: those of the four that need no extra install and that the data allows."""
     inner_folds: int = Field(default=5, ge=2)
     """Folds of the training speakers, on which everything is chosen and fusion is trained."""
     seed: NonNegativeInt = 0

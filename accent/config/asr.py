@@ -49,6 +49,10 @@ class LexiconSettings(Section):
     voice: str = "en-us"
     """The espeak-ng voice that pronounces words when there is no dictionary, best the baseline's accent."""
 
+    @property
+    def files(self) -> list[Path]:
+        return [path for path in (self.path, self.extra) if path]
+
 
 class LmSettings(Section):
     arpa: ConfigFile | None = None
@@ -78,8 +82,10 @@ class DecodingSettings(Section):
 
 
 class AsrSettings(Section):
-    baseline: BaselineSettings
-    """The recogniser that is adapted."""
+    baseline: BaselineSettings | None = None
+    """The Kaldi recogniser, which the `phonotactic` and `aligned` families need too."""
+    recognisers: list[str] = Field(default=[])
+    """Further recognisers, which are installed as plug-ins."""
     reference_accent: str | None = None
     """The accent nearest to the baseline's speakers, the paper's `sse`. Without it there is no `B1`."""
     lexicon: LexiconSettings = LexiconSettings()
@@ -90,3 +96,9 @@ class AsrSettings(Section):
     """MLLR."""
     decoding: DecodingSettings = DecodingSettings()
     """The search for words."""
+
+    @model_validator(mode="after")
+    def _some_recogniser(self) -> Self:
+        if not (self.baseline or self.recognisers):
+            raise ValueError("give a `baseline`, as in baseline: {corpus: {path: native/manifest.tsv}}.")
+        return self

@@ -1,20 +1,38 @@
-"""Pieces of even length for accent identification: long rows cut at pauses, and short ones joined."""
+"""The view `cuts`, of pieces of even length: long rows are cut at pauses, and short ones joined."""
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from accent.corpus.table import Table
-from accent.files import digest
+from accent.corpus.table import Speech, Table
+from accent.corpus.views import Piece
 
-LONG_SECONDS = 120  # without `chunk_seconds`, only longer rows are cut
-DEFAULT_SECONDS = 30
 FRAME_SECONDS = 0.01
 PAUSE_FRAMES = 25
 LEAST_SPEECH_FRAMES = 150
+
+
+class PieceLength(NamedTuple):
+    """Speech that is longer than `over` is cut into pieces of about `seconds`."""
+
+    over: float
+    seconds: float
+
+    @classmethod
+    def of(cls, chunk: float | None) -> "PieceLength":
+        return cls(1.5 * chunk, chunk) if chunk else cls(120, 30)
+
+    def parts(self, seconds: float) -> int:
+        return round(seconds / self.seconds) if seconds > self.over else 1
+
+    def pieces(self, speech: Speech) -> list[Speech]:
+        """Cutting leaves a transcript no place."""
+        if (count := self.parts(len(speech.samples) / speech.rate)) == 1:
+            return [speech]
+        return [Speech(samples, speech.rate) for samples in cut_at_pauses(speech.samples, speech.rate, count)]
 
 
 class Group(NamedTuple):
@@ -36,11 +54,6 @@ def _joined(rows: list[int], seconds: np.ndarray, chunk: float) -> list[Group]:
     return [Group(own.tolist()) for own in np.split(np.array(rows), np.flatnonzero(np.diff(run)) + 1)]
 
 
-def piece_count(seconds: float, chunk: float | None) -> int:
-    long = seconds > (1.5 * chunk if chunk else LONG_SECONDS)
-    return round(seconds / (chunk or DEFAULT_SECONDS)) if long else 1
-
-
 def layout(table: Table, chunk: float | None) -> list[Group]:
     """Rows are joined only within a speaker and part, in the order of their ids."""
     groups, short = [], defaultdict(list)
@@ -48,35 +61,26 @@ def layout(table: Table, chunk: float | None) -> list[Group]:
         if chunk and seconds < 0.75 * chunk:
             short[table["speaker_key"][row], table["part"][row]].append(row)
         else:
-            groups.append(Group([row], piece_count(seconds, chunk)))
+            groups.append(Group([row], PieceLength.of(chunk).parts(seconds)))
     for rows in short.values():
         rows.sort(key=lambda row: _reading_order(table["id"][row]))
-        groups += _joined(rows, table["seconds"], chunk or DEFAULT_SECONDS)
+        groups += _joined(rows, table["seconds"], PieceLength.of(chunk).seconds)
     return groups
 
 
-def piece_keys(table: Table, group: Group) -> list[str]:
-    """Keys as wide as the rows' own. A row that stays whole keeps its key."""
-    keys = table["key"][group.rows].tolist()
-    if len(keys) == group.pieces == 1:
-        return keys
-    return [f"{table['speaker_key'][group.rows[0]]}-{digest([keys, at])[:12]}" for at in range(group.pieces)]
+def pieces_of(table: Table, group: Group) -> list[Piece]:
+    parents, seconds = table["key"][group.rows].tolist(), float(table["seconds"][group.rows].sum())
+    numbers = range(1, group.pieces + 1) if group.pieces > 1 else [0]
+    return [Piece(parents, seconds / group.pieces, number) for number in numbers]
 
 
-def cut_table(table: Table, groups: Sequence[Group]) -> Table:
-    """A row a piece, in key order. Its id names every row that it came from, as `a + b` or `a#2`."""
-    firsts, changed = [], defaultdict(list)
-    for group in groups:
-        ids, texts = table["id"][group.rows], table["text"][group.rows]
-        whole = group.pieces == 1
-        for number, key in enumerate(piece_keys(table, group), 1):
-            firsts.append(group.rows[0])
-            changed["key"].append(key)
-            changed["id"].append(" + ".join(ids) if whole else f"{ids[0]}#{number}")
-            changed["text"].append(" ".join(texts) if whole and all(texts) else "")
-            changed["seconds"].append(table["seconds"][group.rows].sum() / group.pieces)
-    cuts = Table(table.where(np.array(firsts, dtype=int)).columns | changed)
-    return cuts.where(np.argsort(cuts["key"]))
+def cut(
+    rows: Table, audio: list[np.ndarray], rate: int, chunk: float | None
+) -> Iterator[tuple[Piece, np.ndarray]]:
+    for joined, count in layout(rows, chunk):
+        samples = np.concatenate([audio[row] for row in joined])
+        parts = cut_at_pauses(samples, rate, count) if count > 1 else [samples]
+        yield from zip(pieces_of(rows, Group(joined, len(parts))), parts, strict=True)
 
 
 def cut_at_pauses(samples: np.ndarray, rate: int, pieces: int) -> list[np.ndarray]:

@@ -4,8 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike
 
+from accent.corpus.table import Table, units_of
 from accent.files import digest
 
 
@@ -34,11 +34,20 @@ def deal(units: dict[str, list[tuple[str, str]]], count: int, seed: int) -> dict
     return folds
 
 
-def inner_folds(speakers: ArrayLike, accents: ArrayLike, count: int, seed: int) -> np.ndarray:
-    """A fold from 0 for each training row, by `speaker_key` and balanced by accent.
+def inner_folds(rows: Table, count: int, seed: int) -> np.ndarray:
+    """A fold from 0 for each training row, by group or else by speaker, and balanced by accent.
 
-    With fewer speakers than `count`, only the first folds are used.
+    A group that has all of an accent's speakers is dealt speaker by speaker, since nothing could learn that
+    accent without it. With fewer units than `count`, only the first folds are used.
     """
-    names, labels = np.asarray(speakers).tolist(), np.asarray(accents).tolist()
-    folds = deal({name: [(str(label), "")] for name, label in zip(names, labels, strict=True)}, count, seed)
-    return np.array([folds[name] for name in names], dtype=int)
+    _, firsts, speaker = np.unique(rows["speaker_key"], return_index=True, return_inverse=True)
+    people = rows.where(firsts)
+    units, accents = units_of(people), people["accent"]
+    for own in [set(units[accents == accent].tolist()) for accent in np.unique(accents)]:
+        if len(own) == 1:
+            units = np.where(units == own.pop(), people["speaker_key"], units)
+    members = defaultdict(list)
+    for unit, accent in zip(units.tolist(), accents.tolist(), strict=True):
+        members[unit].append((str(accent), ""))
+    folds = deal(members, count, seed)
+    return np.array([folds[unit] for unit in units.tolist()], dtype=int)[speaker]

@@ -11,8 +11,8 @@ import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from accent.corpus.cuts import Group, cut_table
 from accent.corpus.table import Table
+from accent.corpus.views import WHOLE, Piece, view_table
 from accent.files import read_json, write_json
 
 LEFT_OUT = "left_out.json"
@@ -37,15 +37,11 @@ def listed_rows(listing: Path, dataset: str, columns: Iterable[str] | None = Non
 
 
 def load_table(listing: Path, kept: Path, columns: Sequence[str]) -> Table:
-    """`kept` has each utterance's `seconds` by key and, for cuts, the `groups` of rows behind them."""
-    dataset, found = kept.parent.name, read_json(kept)
-    if dataset == "cuts":
-        rows = listed_rows(listing, "corpus")
-        place = {key: row for row, key in enumerate(rows["key"].tolist())}
-        rows = cut_table(
-            rows, [Group([place[key] for key in keys], count) for keys, count in found["groups"]]
-        )
+    """`kept` has the `seconds` of each good row by key or, for a view, its `pieces`."""
+    found = read_json(kept)
+    if "pieces" in found:
+        rows = view_table(listed_rows(listing, WHOLE), map(Piece._make, found["pieces"]))
     else:
-        rows = listed_rows(listing, dataset, columns).find(list(found["seconds"]))
-    known = rows.columns | {"seconds": [found["seconds"][key] for key in rows["key"].tolist()]}
-    return Table({name: known[name] for name in ("key", *columns)})
+        rows = listed_rows(listing, kept.parent.name, set(columns) - {"parents"}).find(list(found["seconds"]))
+        rows = Table(rows.columns | {"seconds": list(found["seconds"].values()), "parents": rows["key"]})
+    return Table({name: rows[name] for name in ("key", *columns)})

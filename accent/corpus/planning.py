@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from accent.config import Settings
 from accent.config.corpus import CorpusSettings
 from accent.corpus.contradictions import MAX_ROWS, among_rows, heard_before, in_folds
-from accent.corpus.cuts import cut_table, layout
+from accent.corpus.cuts import layout, pieces_of
 from accent.corpus.folds import deal
 from accent.corpus.loading import load_rows
 from accent.corpus.probing import probe
 from accent.corpus.rows import Row, grouped, stop, unify_labels
 from accent.corpus.selection import cap, kept, roles, select
 from accent.corpus.table import Table
+from accent.corpus.views import Piece, view_table
 from accent.errors import AccentError
 from accent.files import digest
-from accent.rules import code_version
 
 SHARD_SECONDS = 45 * 60
 AUDIO = ("key", "path", "recipe", "stamp", "start", "end", "channel")
@@ -31,20 +31,22 @@ class Dataset:
     audio: dict[str, str]  # for each shard, a digest of all that decides its samples
     synthetic: bool = False
     left_out: list[tuple[str, str, str]] = field(default_factory=list)  # id, path and reason
-    origin: "Dataset | None" = None  # the dataset from which these rows are cut
+    origin: "Dataset | None" = None  # the dataset of which this is a view
     _digests: dict[str, str] = field(default_factory=dict)
 
     def digest(self, columns: Iterable[str]) -> str:
         """Changes with these columns, with the audio and with whatever decides which rows are rejected."""
         if self.origin:
             return digest([self.audio, self.origin.digest(columns)])
-        names = ["problem", *columns]
+        names = ["problem", *sorted(set(columns) - {"parents"})]
         for name in set(names) - set(self._digests):
             self._digests[name] = digest(self.rows[name].tolist())
-        code = [
-            code_version(f"accent.steps.{name}") for name in ("demo" if self.synthetic else "audio", "corpus")
-        ]
-        return digest([self.audio, code, [self._digests[name] for name in names]])
+        return digest([self.audio, [self._digests[name] for name in names]])
+
+    def view(self, pieces: Iterable[Piece], shape: object) -> "Dataset":
+        """The pieces that the estimated lengths give. A job finds the true ones, which `shape` decides."""
+        audio = dict.fromkeys(self.shards, digest(shape))
+        return Dataset(view_table(self.rows, pieces), self.shards, audio, self.synthetic, origin=self)
 
     def whole_digest(self) -> str:
         return digest([self.digest(self.rows.columns), self.left_out])
@@ -153,7 +155,7 @@ def make_dataset(
         columns[role] = [role not in parts or row.part in parts[role] for row in rows]
     columns["problem"] = ["there is no transcript" if needs_text and not row.text else "" for row in rows]
     table = Table(columns)
-    shards = sorted(set(columns["shard"]))
+    shards = sorted(set(columns["shard"]), key=int)
     masks = {shard: table["shard"] == shard for shard in shards}
     audio = {
         shard: digest([rate, *(table[name][masks[shard]].tolist() for name in AUDIO)]) for shard in shards
@@ -174,18 +176,11 @@ def with_folds(source: Source, settings: Settings, rate: int) -> Dataset:
 
 
 def _cuts(corpus: Dataset, chunk: float | None) -> Dataset | None:
-    """The pieces that the estimated lengths give, if any row is cut or joined. A job finds the true ones."""
     groups = layout(corpus.rows, chunk)
     if all(len(group.rows) == group.pieces == 1 for group in groups):
         return None
-    shape = [chunk, corpus.digest(["part"]), code_version("accent.corpus.cuts")]
-    return Dataset(
-        cut_table(corpus.rows, groups),
-        corpus.shards,
-        dict.fromkeys(corpus.shards, digest(shape)),
-        corpus.synthetic,
-        origin=corpus,
-    )
+    pieces = (piece for group in groups for piece in pieces_of(corpus.rows, group))
+    return corpus.view(pieces, [chunk, corpus.digest(["part"])])
 
 
 def choose_rate(sources: Iterable[Source]) -> int:

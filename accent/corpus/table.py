@@ -3,7 +3,7 @@
 Columns: `key` (fixed-width ASCII; rows are sorted by it, and a speaker's rows are adjacent), `id`, `path`,
 `speaker`, `speaker_key`, `accent`, `gender` (`f`, `m` or empty), `text`, `part`, `group`, `seconds`, `shard`,
 `fold` (from 0; negative for rows that are never tested), `fold_name` (as the user wrote it), and the roles
-that `parts` gives a row: `test`, `train` and `adapt`.
+that `parts` gives a row: `test`, `train` and `adapt`. A view also has the keys of each row's `parents`.
 """
 
 from collections.abc import Iterable, Mapping
@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from accent.files import read_json, write_json
 
 ALL = "all"  # the fold that trains on every speaker and tests none
-FREE_TEXT = ("id", "path", "text", "place", "recipe", "problem")
+FREE_TEXT = ("id", "path", "text", "place", "recipe", "problem", "parents")
 
 
 class Speech(NamedTuple):
@@ -49,8 +49,10 @@ class Table:
 
     def find(self, keys: ArrayLike) -> "Table":
         """The rows with these keys, in that order."""
-        place = {key: row for row, key in enumerate(self["key"].tolist())}
-        return self.where(np.array([place[key] for key in np.asarray(keys).tolist()], dtype=int))
+        return self.where(places_of(self["key"], keys))
+
+    def by_shard(self) -> list["Table"]:
+        return [self.where(self["shard"] == shard) for shard in dict.fromkeys(self["shard"].tolist())]
 
     def save(self, path: Path) -> None:
         write_json(path, {name: values.tolist() for name, values in self.columns.items()})
@@ -59,6 +61,12 @@ class Table:
     def load(cls, path: Path, columns: Iterable[str] | None = None) -> "Table":
         stored = read_json(path)
         return cls(stored if columns is None else {name: stored[name] for name in ("key", *columns)})
+
+
+def places_of(keys: ArrayLike, wanted: ArrayLike) -> np.ndarray:
+    """Where each wanted key is among `keys`, in whatever order those are."""
+    place = {key: row for row, key in enumerate(np.asarray(keys).tolist())}
+    return np.array([place[key] for key in np.asarray(wanted).tolist()], dtype=int)
 
 
 def held_out(table: Table, fold: str) -> np.ndarray:
@@ -74,6 +82,22 @@ def training_rows(table: Table, fold: str, role: Literal["train", "adapt"] = "tr
 def scored_rows(table: Table, fold: str) -> np.ndarray:
     """Mask of the rows on which this fold is tested."""
     return held_out(table, fold) & table["test"]
+
+
+def tested_rows(table: Table) -> np.ndarray:
+    """Mask of the rows on which any fold is tested."""
+    return table["test"] & (table["fold"] >= 0)
+
+
+def units_of(table: Table) -> np.ndarray:
+    """For each row, what is held out together with it: its speaker, or their whole group."""
+    return np.where(table["group"] == "", table["speaker_key"], np.char.add("group ", table["group"]))
+
+
+def even_weights(amounts: Mapping[str, float]) -> dict[str, float]:
+    """Weights with which no speaker's amount of speech outweighs the median one's."""
+    typical = float(np.median(list(amounts.values()))) if amounts else 0.0
+    return {speaker: min(1.0, typical / amounts[speaker]) for speaker in sorted(amounts)}
 
 
 def speaker_weights(speakers: np.ndarray) -> np.ndarray:

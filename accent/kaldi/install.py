@@ -3,6 +3,7 @@
 import fcntl
 import functools
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
@@ -10,7 +11,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from accent.errors import AccentError
-from accent.files import digest
+from accent.files import digest, identity
 from accent.paths import WORKFLOW
 
 PINS = WORKFLOW / "envs" / "kaldi.yaml"
@@ -55,12 +56,25 @@ def _install(prefix: Path) -> None:
         ) from error
 
 
+def _folders(top: Path) -> list[Path]:
+    """Where programs are, in a conda environment's layout or a source tree's."""
+    return [top / "bin", *sorted(top.glob("src/*bin")), top / "tools/openfst/bin"]
+
+
+def version(named: Path | None) -> str:
+    """Of the Kaldi that `root` would give, which is not installed for this. It changes with the programs."""
+    if not (top := named or os.environ.get("KALDI_ROOT")):
+        return re.findall(r"kaldi ==(\S+)", PINS.read_text())[0]
+    programs = (
+        path for folder in _folders(Path(top)) for path in sorted(folder.glob("*")) if not path.suffix
+    )
+    return f"own build {digest([[path.name, *identity(path)] for path in programs])}"
+
+
 @functools.cache
 def binary(name: str) -> str:
-    """The path of a program, in a conda environment's layout or a source tree's."""
     top = root()
-    folders = [top / "bin", *sorted(top.glob("src/*bin")), top / "tools/openfst/bin"]
-    if found := shutil.which(name, path=os.pathsep.join(map(str, folders))):
+    if found := shutil.which(name, path=os.pathsep.join(map(str, _folders(top)))):
         return found
     raise AccentError(
         f"Kaldi's program {name} is not in {top} (looked in bin, src/*bin and tools/openfst/bin). "

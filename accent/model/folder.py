@@ -1,17 +1,21 @@
 """The saved model's folder: a subfolder a part, and `model.json`, which vouches for every file."""
 
-import hashlib
 import shutil
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from accent import __version__
+from accent.corpus.cuts import PieceLength
 from accent.errors import AccentError
-from accent.files import digest, read_json, write_json
+from accent.files import checksum, digest, read_json, write_json
 from accent.parallel import ordered_map
 
-FORMAT = 1
+FORMAT = 2
+LEAST_SECONDS = 3.0
 INDEX = "model.json"
 
 
@@ -20,13 +24,14 @@ class Contents:
     rate: int
     parts: list[str]
     synthetic: bool
-    chunk_seconds: float | None
+    piece_length: PieceLength
+    recognisers: list[str]
     least_seconds: float  # of speech, below which there is no answer
 
 
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def least_seconds(training: np.ndarray) -> float:
+    """Probabilities are calibrated on utterances of the training lengths, and mean little far below them."""
+    return round(min(LEAST_SECONDS, float(np.median(training)) / 4), 1)
 
 
 def write(folder: Path, parts: Mapping[str, Path], contents: Contents) -> None:
@@ -37,7 +42,7 @@ def write(folder: Path, parts: Mapping[str, Path], contents: Contents) -> None:
         "format": FORMAT,
         "written_by": __version__,
         "contents": asdict(contents),
-        "sha256": {path.relative_to(folder).as_posix(): _checksum(path) for path in files},
+        "sha256": {path.relative_to(folder).as_posix(): checksum(path) for path in files},
     }
     write_json(folder / INDEX, {**index, "seal": digest(index)})
 
@@ -67,8 +72,14 @@ def verify(folder: Path, threads: int = 1) -> Contents:
     for name in index["sha256"]:
         if not (folder / name).is_file():
             raise damaged(f"{name} is missing")
-    found = ordered_map(_checksum, [folder / name for name in index["sha256"]], threads)
-    for (name, expected), checksum in zip(index["sha256"].items(), found, strict=True):
-        if checksum != expected:
+    found = ordered_map(checksum, [folder / name for name in index["sha256"]], threads)
+    for (name, expected), now in zip(index["sha256"].items(), found, strict=True):
+        if now != expected:
             raise damaged(f"{name} has changed")
-    return Contents(**index["contents"])
+    contents = index["contents"] if index["format"] > 1 else _from_format_1(**index["contents"])
+    return Contents(**contents | {"piece_length": PieceLength(*contents["piece_length"])})
+
+
+def _from_format_1(chunk_seconds: float | None, **contents: Any) -> dict[str, Any]:
+    piece_length = (1.5 * chunk_seconds, chunk_seconds) if chunk_seconds else (120, 30)
+    return contents | {"piece_length": piece_length, "recognisers": ["kaldi"] * ("asr" in contents["parts"])}

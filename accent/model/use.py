@@ -1,10 +1,9 @@
 """Identify accents and recognise words with a saved model."""
 
-import importlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +11,16 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from accent.corpus.audio import BadAudio, NoSound, read_recording
-from accent.corpus.cuts import cut_at_pauses, piece_count
 from accent.corpus.table import Speech
 from accent.errors import AccentError
+from accent.identification.fusion.model import FUSED, WITH_TEXT, Fusions, probabilities_of
+from accent.identification.identifier import Identifier
+from accent.identification.scores import given
 from accent.model.folder import verify
 from accent.model.recordings import find, speech_seconds
 from accent.parallel import ordered_map
+from accent.plugins import resolve
+from accent.recognition.recogniser import Transcriber, recogniser
 
 BATCH_SECONDS = 3600
 Place = str | os.PathLike[str]
@@ -40,11 +43,19 @@ class Model:
     def __init__(self, folder: Place, threads: int | None = None) -> None:
         self.folder, self.threads = Path(folder).absolute(), threads or os.cpu_count() or 1
         self.contents = verify(self.folder, self.threads)
-        self._part = cache(self._load)
-        self.accents: list[str] = self._part("fusion").accents
+        fusion = Fusions.load(self.folder / "fusion")
+        families = {member: self.folder / member for one in fusion.fusions.values() for member in one.members}
+        self.accents = fusion.accents
+        self.identifier = Identifier(families, fusion, self.contents.piece_length, self.threads)
 
-    def _load(self, part: str) -> Any:
-        return importlib.import_module(f"accent.{part}.model").load(self.folder / part)
+    @cached_property
+    def transcriber(self) -> Transcriber:
+        if not self.contents.recognisers:
+            raise AccentError(
+                f"The model {self.folder} has no recogniser. Train one with `asr:` in the config."
+            )
+        record = recogniser(name := self.contents.recognisers[0])
+        return resolve(record.load)(self.folder / (record.part or name))
 
     def predict(self, *audio: Place, transcripts: Mapping[Any, str] | None = None) -> list[Answer]:
         """An answer for each file, and for each audio file in a folder. `transcripts` maps paths to texts."""
@@ -58,20 +69,13 @@ class Model:
         self, paths: Sequence[Path], transcripts: Mapping[Any, str], transcribe: bool = False
     ) -> Iterator[Answer]:
         """Answers in order, as they come, with about an hour of audio in memory at a time."""
-        if transcribe and "asr" not in self.contents.parts:
-            raise AccentError(
-                f"The model {self.folder} has no recogniser. Train one with `asr:` in the config."
-            )
+        transcriber = self.transcriber if transcribe else None
         texts = {Path(path).resolve(): text for path, text in transcripts.items()}
         heard = ordered_map(lambda path: self._hear(path, texts.get(path.resolve(), "")), paths, self.threads)
         for batch in self._batches(heard):
-            with threadpool_limits(1):
-                usable = [(answer, speech) for answer, speech in batch if speech]
-                self._identify(usable)
-                if transcribe:
-                    self._recognise(
-                        [(answer, speech) for answer, speech in usable if answer.accent is not None]
-                    )
+            if usable := [(answer, speech) for answer, speech in batch if speech]:
+                with threadpool_limits(1):
+                    self._answer(usable, transcriber)
             yield from (answer for answer, _ in batch)
 
     def _hear(self, path: Path, text: str) -> tuple[Answer, Speech | None]:
@@ -104,46 +108,25 @@ class Model:
                 batch, seconds = [], 0.0
         yield batch
 
-    def _pieces(self, speech: Speech) -> list[Speech]:
-        """A long recording is cut as the training speech was, which leaves its transcript no place."""
-        count = piece_count(len(speech.samples) / speech.rate, self.contents.chunk_seconds)
-        if count == 1:
-            return [speech]
-        return [Speech(samples, speech.rate) for samples in cut_at_pauses(speech.samples, speech.rate, count)]
-
-    def _scores(self, family: str, recordings: Sequence[list[Speech]]) -> np.ndarray:
-        """(recordings, accents): the mean over each recording's pieces. Zeros where it has none."""
-        scores = np.zeros((len(recordings), len(self.accents)))
-        if pieces := [piece for own in recordings for piece in own]:
-            counts = np.array([len(own) for own in recordings])
-            owners = np.repeat(np.arange(len(recordings)), counts)
-            np.add.at(scores, owners, self._part(family).score(pieces, self.threads) / counts[owners, None])
-        return scores
-
-    def _identify(self, usable: Sequence[tuple[Answer, Speech]]) -> None:
-        fusions, recordings = self._part("fusion").fusions, [self._pieces(speech) for _, speech in usable]
-        transcribed = [[piece for piece in own if piece.text] for own in recordings]
-        scores = {
-            family: self._scores(family, transcribed if family == "aligned" else recordings)
-            for family in {member for fusion in fusions.values() for member in fusion.members}
-        }
-        fused = {name: np.exp(fusion.log_probabilities(scores)) for name, fusion in fusions.items()}
-        for row, (answer, speech) in enumerate(usable):
-            aligned = "aligned" in scores and np.ptp(scores["aligned"][row]) > 0
-            if speech.text and not aligned:
-                cause = "it would not align" if transcribed[row] else "the recording is too long"
-                answer.note = f"transcript not used: {cause if 'aligned' in scores else 'no aligned family'}"
-            if (name := "fused-with-text" if aligned else "fused") not in fused:
+    def _answer(self, usable: Sequence[tuple[Answer, Speech]], transcriber: Transcriber | None) -> None:
+        speech = [one for _, one in usable]
+        scores = self.identifier.scores(speech)
+        fused = scores[WITH_TEXT if WITH_TEXT in scores else FUSED]
+        needing_text = [name for name, record in self.identifier.families.items() if record.needs_text]
+        for row, (answer, one) in enumerate(usable):
+            if one.text and not (needing_text and all(given(scores[name][row]) for name in needing_text)):
+                cut = self.contents.piece_length.parts(len(one.samples) / one.rate) > 1
+                cause = "the recording is too long" if cut else "it would not align"
+                answer.note = f"transcript not used: {cause if needing_text else 'no family needs one'}"
+            if given(fused[row]):
+                answer.probabilities = dict(zip(self.accents, np.exp(fused[row]).tolist(), strict=True))
+                answer.accent = self.accents[fused[row].argmax()]
+                answer.probability = answer.probabilities[answer.accent]
+            elif FUSED not in scores and self.identifier.fusions.learnt(WITH_TEXT):
                 answer.note = answer.note or "this model needs a transcript"
-                continue
-            answer.probabilities = dict(zip(self.accents, fused[name][row].tolist(), strict=True))
-            answer.accent = self.accents[fused[name][row].argmax()]
-            answer.probability = answer.probabilities[answer.accent]
-
-    def _recognise(self, identified: Sequence[tuple[Answer, Speech]]) -> None:
-        if identified:
-            answers, speech = zip(*identified, strict=True)
-            probabilities = np.array([list(answer.probabilities.values()) for answer in answers])
-            texts = self._part("asr").transcribe(speech, probabilities, self.threads)
-            for answer, text in zip(answers, texts, strict=True):
-                answer.text = text
+            else:
+                answer.note = "the model learnt nothing that tells its accents apart"
+        if transcriber:
+            texts = transcriber.transcribe(speech, probabilities_of(fused), self.threads)
+            for (answer, _), text in zip(usable, texts, strict=True):
+                answer.text = text or ""

@@ -1,19 +1,21 @@
 """From score tables to the figures by which systems are judged."""
 
 import itertools
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import SupportsFloat
 
 import numpy as np
+import pandas as pd
 
-from accent.corpus.table import Table, speaker_weights
-from accent.fusion.training import fit
-from accent.scores import ScoreTable
-from accent.statistics import bootstrap_interval, mcnemar, permutation_test, speaker_sums
+from accent.corpus.table import Table, places_of, speaker_weights, tested_rows
+from accent.identification.fusion.model import FUSED, WITH_TEXT
+from accent.identification.fusion.training import fit
+from accent.identification.scores import ScoreTable, answers, by_speaker, given
+from accent.scoring.statistics import bootstrap_interval, mcnemar, percent, permutation_test
 
 BINS = 10
+UNSEEN = -2
+PREDICTIONS = ["system", "id", "speaker", "fold", "accent", "predicted", "probability"]
 Row = tuple[object, ...]
 
 
@@ -26,10 +28,6 @@ class Answers:
     log_probabilities: np.ndarray | None = None  # (rows, accents), for families and fusions
     inner_right: int = 0
     inner_rows: int = 0
-
-
-def percent(fraction: SupportsFloat) -> float:
-    return round(100 * float(fraction), 2)
 
 
 def calibration_error(log_probabilities: np.ndarray, labels: np.ndarray) -> float:
@@ -46,7 +44,7 @@ class Results:
     def __init__(self, table: Table, seed: int) -> None:
         self.table, self.seed = table, seed
         self.accents, self.all_labels = np.unique(table["accent"], return_inverse=True)
-        tested = table["test"] & (table["fold"] >= 0)
+        tested = tested_rows(table)
         self.rows, self.labels = table.where(tested), self.all_labels[tested]
         _, self.first_rows, self.speaker, self.totals = np.unique(
             self.rows["speaker_key"], return_index=True, return_inverse=True, return_counts=True
@@ -56,32 +54,34 @@ class Results:
     def add(self, tables: list[ScoreTable], family: bool = False) -> None:
         """Take in the systems of one file. A `family`'s headline is calibrated on its inner rows."""
         is_test, keys = tables[0].is_test, tables[0].keys
-        places = np.searchsorted(self.rows["key"], keys[is_test])
-        inner = np.searchsorted(self.table["key"], keys[~is_test])
+        places, inner = (
+            places_of(self.rows["key"], keys[is_test]),
+            places_of(self.table["key"], keys[~is_test]),
+        )
         speaker = np.unique(self.speaker[places], return_inverse=True)[1]
         for table in tables:
-            answers = self.systems.setdefault(
-                table.system, Answers(*np.full((2, len(self.rows)), -1, np.int16))
+            own = self.systems.setdefault(
+                table.system, Answers(*np.full((2, len(self.rows)), UNSEEN, np.int16))
             )
             scores, inner_scores = table.scores[is_test], table.scores[~is_test]
-            answers.predicted[places] = scores.argmax(axis=1)
-            answers.pooled[places] = speaker_sums(speaker, scores).argmax(axis=1)[speaker]
-            answers.inner_right += int(np.sum(inner_scores.argmax(axis=1) == self.all_labels[inner]))
-            answers.inner_rows += len(inner)
+            own.predicted[places] = answers(scores)
+            own.pooled[places] = answers(by_speaker(scores, speaker, self.rows["seconds"][places]))[speaker]
+            own.inner_right += int(np.sum(answers(inner_scores) == self.all_labels[inner]))
+            own.inner_rows += len(inner)
             if family and table is tables[0]:
                 weights = speaker_weights(self.table["speaker_key"][inner])
                 alone = fit({table.system: inner_scores}, self.all_labels[inner], weights, offsets=False)
                 scores = alone.log_probabilities({table.system: scores})
-            elif not table.system.startswith("fused"):
+            elif table.system.partition("/")[0] not in (FUSED, WITH_TEXT):
                 continue
-            if answers.log_probabilities is None:
-                answers.log_probabilities = np.zeros((len(self.rows), len(self.accents)))
-            answers.log_probabilities[places] = scores
+            if own.log_probabilities is None:
+                own.log_probabilities = np.zeros((len(self.rows), len(self.accents)))
+            own.log_probabilities[places] = scores
 
     @property
     def headlines(self) -> list[str]:
         """Fused systems and families."""
-        return [name for name, answers in self.systems.items() if answers.log_probabilities is not None]
+        return [name for name, own in self.systems.items() if own.log_probabilities is not None]
 
     def right(self, system: str) -> np.ndarray:
         return self.systems[system].predicted == self.labels
@@ -104,16 +104,20 @@ class Results:
         estimates = self._estimates({name: self.right(name) for name in names}, np.ones(len(self.rows), bool))
         sizes = np.bincount(self.labels)
         for name in names:
-            answers = self.systems[name]
-            if (answers.predicted < 0).any():
+            own = self.systems[name]
+            if (own.predicted == UNSEEN).any():
                 raise RuntimeError(f"{name} has no scores for some tested rows.")
             balanced = np.mean(np.bincount(self.labels, self.right(name))[sizes > 0] / sizes[sizes > 0])
-            per_speaker = np.mean((answers.pooled == self.labels)[self.first_rows])
-            inner = percent(answers.inner_right / answers.inner_rows) if answers.inner_rows else np.nan
+            per_speaker = np.mean((own.pooled == self.labels)[self.first_rows])
+            inner = percent(own.inner_right / own.inner_rows) if own.inner_rows else np.nan
             log_loss = miscalibration = np.nan
-            if (logs := answers.log_probabilities) is not None:
-                log_loss = -float(logs[np.arange(len(logs)), self.labels].mean())
-                miscalibration = calibration_error(logs, self.labels)
+            if (logs := own.log_probabilities) is not None:
+                # No answer is as good as a guess, and claims no probability.
+                truth = np.nan_to_num(logs[np.arange(len(logs)), self.labels], nan=-np.log(len(self.accents)))
+                log_loss, answered = -float(truth.mean()), given(logs)
+                miscalibration = (
+                    calibration_error(logs[answered], self.labels[answered]) if answered.any() else np.nan
+                )
             yield (
                 *(name, len(self.rows), *estimates[name], percent(balanced), percent(per_speaker)),
                 *(len(self.totals), inner, round(inner - estimates[name][0], 2)),
@@ -142,19 +146,50 @@ class Results:
             figures = map(percent, [difference.sum() / len(self.rows), *interval])
             yield first, second, *figures, float(f"{by_speaker:.3g}"), float(f"{by_utterance:.3g}")
 
+    def predictions(self, name: str) -> pd.DataFrame:
+        """Under `PREDICTIONS`. A row that got no answer has no `predicted` accent."""
+        own, rows = self.systems[name], self.rows
+        confidence = np.full(len(rows), np.nan)
+        if own.log_probabilities is not None:
+            confidence = np.exp(own.log_probabilities[np.arange(len(rows)), own.predicted]).round(4)
+        described = [rows[column] for column in ("id", "speaker", "fold_name", "accent")]
+        columns = [name, *described, np.append(self.accents, "")[own.predicted], confidence]
+        return pd.DataFrame(dict(zip(PREDICTIONS, columns, strict=True)))
+
     def confusions(self) -> Iterator[Row]:
         for name in self.headlines:
-            counts = Counter(zip(self.labels.tolist(), self.systems[name].predicted.tolist(), strict=True))
-            for (true, accent), (answer, predicted) in itertools.product(enumerate(self.accents), repeat=2):
-                yield name, accent, predicted, counts[true, answer]
-
-    def predictions(self) -> Iterator[Row]:
-        described = [self.rows[name].tolist() for name in ("id", "speaker", "fold_name", "accent")]
-        for name, answers in self.systems.items():
-            confidence = [None] * len(self.rows)
-            if answers.log_probabilities is not None:
-                chosen = answers.log_probabilities[np.arange(len(self.rows)), answers.predicted]
-                confidence = np.exp(chosen).round(4).tolist()
-            yield from zip(
-                itertools.repeat(name), *described, self.accents[answers.predicted].tolist(), confidence
+            rows = self.predictions(name)
+            answered = [*self.accents, *[""] * int((rows["predicted"] == "").any())]
+            counts = pd.crosstab(rows["accent"], rows["predicted"]).reindex(
+                index=self.accents, columns=answered, fill_value=0
             )
+            yield from (
+                (name, accent, predicted, n)
+                for accent, own in counts.iterrows()
+                for predicted, n in own.items()
+            )
+
+
+def by_length(heard: pd.DataFrame, seed: int) -> Iterator[Row]:
+    """From a row for each `system`, limit in `seconds` and `speaker`, with `heard` and `right`."""
+    for system, own in heard.groupby("system", sort=False):
+        speakers = own["speaker"].unique()
+        right = own.pivot(index="speaker", columns="seconds", values="right").loc[speakers].astype(float)
+        intervals = bootstrap_interval(right, np.ones(len(right)), seed).T
+        means = own.groupby("seconds")["heard"].mean()
+        for limit, added, interval in zip(means.index, np.diff(means, prepend=0), intervals, strict=True):
+            if added > 0.1:  # a limit that adds hardly any speech adds no row
+                yield (
+                    system,
+                    limit,
+                    round(means[limit], 1),
+                    len(right),
+                    *map(percent, [right[limit].mean(), *interval]),
+                )
+
+
+def corpus_rows(table: Table) -> Iterator[Row]:
+    for accent, own in pd.DataFrame(table.columns).groupby("accent"):
+        genders = own.drop_duplicates("speaker_key")["gender"].tolist()
+        minutes = round(own["seconds"].sum() / 60, 2)
+        yield accent, len(genders), genders.count("f"), genders.count("m"), len(own), minutes

@@ -1,14 +1,16 @@
-"""Ways in which a corpus can give its accents away. Each check returns whether to warn, and a sentence."""
+"""What a reader of an accuracy must know. Each check returns whether to warn, and a sentence."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from accent.corpus.table import Table
-from accent.statistics import bootstrap_interval
+from accent.corpus.table import Table, tested_rows
+from accent.identification.fusion.model import Fusions
+from accent.scoring.statistics import bootstrap_interval
 
 # A clue earns a warning when its interval clears guessing by this share of what guessing gets wrong.
 MARGIN = 0.1
+SILENCE = "control-silence"
 Verdict = tuple[bool, str]
 
 
@@ -58,3 +60,31 @@ def grouped(table: Table, seed: int) -> Verdict:
     if _clears(bootstrap_interval(right, np.ones(len(right)), seed)[0], guessing):
         return True, f"{fact} The group gives the accent away: what its recordings share may pass for accent."
     return False, fact
+
+
+def verdicts(
+    table: Table,
+    identified: Table,
+    accuracy: Sequence[Mapping[str, str]],
+    pairs: Sequence[Sequence[object]],
+    folds: Sequence[Fusions],
+    seed: int,
+) -> Iterator[tuple[str, str, str]]:
+    control = next(row for row in accuracy if row["system"] == SILENCE)
+    found = {
+        "silence": silent(control, commonest_share(identified["accent"][tested_rows(identified)])),
+        "duplicates": copied(pairs),
+    }
+    if (table["group"] != "").any():
+        found["group"] = grouped(table, seed)
+    system = accuracy[0]["system"]
+    if idle := sum(not fusions.learnt(system) for fusions in folds):
+        found["learning"] = (
+            True,
+            (
+                f"In {idle} of {len(folds)} folds, {system} learnt nothing that tells the accents apart, "
+                "so it gives no answer there, which counts as wrong. "
+                "Add speakers to the smallest accents, or try more families."
+            ),
+        )
+    return ((name, "warning" if warn else "ok", message) for name, (warn, message) in found.items())

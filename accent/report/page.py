@@ -2,40 +2,33 @@
 
 import base64
 import io
-import re
 import warnings
-from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 
 import jinja2
 import matplotlib
 import numpy as np
+import pandas as pd
 import yaml
 from matplotlib.figure import Figure
 
 from accent.report import figures, tables
 from accent.report.findings import Findings
+from accent.tsv import read_tsv
 
 TEMPLATE = Path(__file__).with_suffix(".html")
-FINISHED = re.compile(r"Finished \S+ in ([\d.]+) s \(([\d.]+) s of CPU\)\s*$")
 
 
-def stage_times(logs: Path) -> tables.Sheet:
-    """From the last line of each job's log."""
-    stages = defaultdict(list)
-    for path in logs.rglob("*.log"):
-        with path.open("rb") as file:
-            file.seek(max(path.stat().st_size - 200, 0))
-            if found := FINISHED.search(file.read().decode(errors="replace")):
-                stages[path.relative_to(logs).parts[0].removesuffix(".log")].append(
-                    list(map(float, found.groups()))
-                )
-    totals = {name: (len(jobs), *np.sum(jobs, axis=0)) for name, jobs in stages.items()}
-    ranked = sorted(totals.items(), key=lambda item: -item[1][2])
-    rows = [[name, str(jobs), f"{wall:,.1f}", f"{cpu:,.1f}"] for name, (jobs, wall, cpu) in ranked]
-    caption = "Each job's last run in this folder, added up by rule."
-    return tables.Sheet(caption, ["rule", "jobs", "seconds", "CPU seconds"], rows)
+def stage_times(folder: Path) -> tables.Sheet:
+    """From Snakemake's benchmark files, which are in a folder for each rule."""
+    jobs = [read_tsv(path)[0] | {"rule": path.relative_to(folder).parts[0]} for path in folder.rglob("*.tsv")]
+    seconds = pd.DataFrame(jobs, columns=["rule", "s"]).astype({"s": float}).groupby("rule")["s"]
+    totals = seconds.agg(["size", "sum"]).sort_values("sum", ascending=False)
+    rows = [[rule, str(count), f"{total:,.1f}"] for rule, count, total in totals.itertuples()]
+    return tables.Sheet(
+        "The last run of each long job in this folder, added up by rule.", ["rule", "jobs", "seconds"], rows
+    )
 
 
 def _publish(figure: Figure, pdf: Path, synthetic: bool) -> str:
@@ -52,7 +45,7 @@ def write(
     run: Findings,
     projected: Mapping[str, np.ndarray],
     accents: np.ndarray,
-    logs: Path,
+    times: Path,
     page: Path,
     pdfs: Path,
     latex: Path,
@@ -76,7 +69,7 @@ def write(
     html = environment.from_string(TEMPLATE.read_text(encoding="utf-8")).render(
         run=run,
         images=images,
-        sheets=sheets | {"times": stage_times(logs)},
+        sheets=sheets | {"times": stage_times(times)},
         config=yaml.safe_dump(run.about["config"], allow_unicode=True, default_flow_style=None),
     )
     page.write_text(html, encoding="utf-8")

@@ -4,6 +4,7 @@ executor: slurm
 jobs: 100
 rerun-incomplete: true
 scheduler: greedy
+logger: accent
 latency-wait: 60
 # Short jobs that follow one another share a submission.
 groups:

@@ -9,8 +9,8 @@ import soundfile
 import yaml
 from support import run_workflow
 
-from accent.demo.sentences import sentence
-from accent.demo.voices import record
+from accent.corpus.demo.sentences import sentence
+from accent.corpus.demo.voices import record
 from accent.paths import WORKFLOW
 from accent.tsv import read_tsv
 

@@ -8,9 +8,9 @@ from support import accent, run_workflow
 
 from accent.config import validate
 from accent.corpus.audio import read_speech
+from accent.corpus.espeak import phonemes
 from accent.corpus.planning import plan_datasets
 from accent.corpus.table import Table
-from accent.espeak import phonemes
 from accent.kaldi.archives import read_waves, stream
 from accent.tsv import read_tsv
 

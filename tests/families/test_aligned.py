@@ -3,15 +3,22 @@ import pytest
 from scipy.spatial.distance import pdist
 from scipy.stats import ttest_ind, zscore
 
-from accent.aligned.distinctions import distinctions
-from accent.aligned.segments import DURATION, LIKENESS, Measured, part_means, save_measured, towards
-from accent.aligned.views import accdist
 from accent.corpus.table import Table
 from accent.errors import AccentError
+from accent.identification.aligned.distinctions import distinctions
+from accent.identification.aligned.segments import (
+    DURATION,
+    LIKENESS,
+    Measured,
+    part_means,
+    save_measured,
+    towards,
+)
+from accent.identification.aligned.views import accdist
+from accent.identification.scores import load_scores
 from accent.kaldi.archives import read_integers, stream
-from accent.scores import load_scores
-from accent.steps.aligned import classify
 from accent.tsv import read_tsv
+from accent.workflow.steps.aligned import classify
 
 PHONES = ["_", "a", "b", "c", "d"]
 

@@ -5,11 +5,11 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.svm import LinearSVC
 
-from accent import ridge
-from accent.members import Rows, load_members, save_members
-from accent.phonotactic import svm
-from accent.phonotactic.ngrams import RADIX, vectorise
-from accent.scores import TEST
+from accent.identification import ridge
+from accent.identification.members import Rows, load_members, save_members
+from accent.identification.phonotactic import svm
+from accent.identification.phonotactic.ngrams import RADIX, vectorise
+from accent.identification.scores import TEST
 
 
 def make_rows(accents=3):

@@ -8,13 +8,13 @@ from support import run_workflow
 from accent.corpus.audio import read_speech
 from accent.corpus.table import Table
 from accent.errors import AccentError
-from accent.scores import load_scores
+from accent.identification.scores import load_scores
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
-from accent.encoder.model import load  # noqa: E402
-from accent.encoder.network import Network, fetch  # noqa: E402
+from accent.acoustic.network import Network, fetch  # noqa: E402
+from accent.identification.encoder.model import load  # noqa: E402
 
 TINY = "openai/whisper-tiny"
 

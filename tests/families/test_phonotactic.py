@@ -1,17 +1,17 @@
 import numpy as np
 import pytest
 
-from accent.asr.baseline import Baseline
-from accent.asr.counts import Counts, load_counts, save_counts
-from accent.asr.lm import estimate_bigram
+from accent.acoustic.baseline import Baseline
+from accent.acoustic.context_free import GAUSSIANS, STATES, ContextFreeModel
+from accent.acoustic.counts import Counts, load_counts, save_counts
+from accent.acoustic.lm import estimate_bigram
 from accent.corpus.table import Table
+from accent.identification.phonotactic.recognisers import compile_graph, recognise
+from accent.identification.scores import TEST, load_scores
 from accent.kaldi.archives import stream
 from accent.kaldi.gmm import DiagonalGmm
-from accent.phonotactic.compact import GAUSSIANS, STATES, Compact
-from accent.phonotactic.recognisers import compile_graph, recognise
-from accent.scores import TEST, load_scores
-from accent.steps import phones as steps
-from accent.steps.phonotactic import classify
+from accent.workflow.steps import phones as steps
+from accent.workflow.steps.phonotactic import classify
 
 
 def test_planted_phones_are_recognised_in_both_phases(tmp_path):
@@ -33,7 +33,7 @@ def test_planted_phones_are_recognised_in_both_phases(tmp_path):
 def test_merging_keeps_each_states_mean_and_variance(fold):
     baseline, compact = (
         Baseline(fold / "work/asr/baseline"),
-        Compact.load(fold / "work/phonotactic/compact.npz"),
+        ContextFreeModel.load(fold / "work/phonotactic/compact.npz"),
     )
     model, states = baseline.model, len(compact.phones) * STATES
     whole, pdf = model.gaussians, np.repeat(np.arange(len(model.sizes)), model.sizes)

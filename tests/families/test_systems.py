@@ -7,7 +7,7 @@ import pytest
 from accent.config import validate
 from accent.corpus.table import Table
 from accent.errors import AccentError
-from accent.systems import choose_systems
+from accent.identification.families import choose_systems
 
 ASR = {"asr": {"baseline": {"corpus": {"loader": "demo", "native": True}}}}
 

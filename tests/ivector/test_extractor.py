@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from scipy.linalg import subspace_angles
 
-from accent.ivector import batched, binaries
-from accent.ivector.extractor import Extractor, principal_start
-from accent.ivector.ubm import Statistics
+from accent.identification.ivector import batched, binaries
+from accent.identification.ivector.extractor import Extractor, principal_start
+from accent.identification.ivector.ubm import Statistics
 from accent.kaldi.archives import read_vectors, stream
 from accent.kaldi.gmm import DiagonalGmm
 

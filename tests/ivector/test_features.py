@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import fft, stats
 
-from accent.ivector.features import features, warp
+from accent.identification.ivector.features import features, warp
 
 RATE = 8000
 

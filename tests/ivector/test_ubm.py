@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.mixture import GaussianMixture
 
-from accent.ivector import binaries
-from accent.ivector.codebook import grow, nearest, sample_frames
-from accent.ivector.ubm import Statistics, em_pass, from_codebook
+from accent.identification.ivector import binaries
+from accent.identification.ivector.codebook import grow, nearest, sample_frames
+from accent.identification.ivector.ubm import Statistics, em_pass, from_codebook
 from accent.kaldi.archives import kaldi_io
 from accent.kaldi.gmm import DiagonalGmm
 

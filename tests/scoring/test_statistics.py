@@ -1,8 +1,10 @@
+import math
+
 import numpy as np
 import pytest
 from scipy import stats
 
-from accent.statistics import bootstrap_interval, mcnemar, permutation_test, speaker_sums
+from accent.scoring.statistics import bootstrap_interval, mcnemar, permutation_test, speaker_sums
 
 
 def test_speaker_sums_follow_sorted_speakers():
@@ -41,8 +43,10 @@ def test_permutation_test_agrees_with_scipy(speakers, tolerance):
     assert permutation_test(first, first) == 1
 
 
-@pytest.mark.parametrize(("wins", "losses"), [(0, 5), (7, 7), (12, 30), (5000, 5200)])
+@pytest.mark.parametrize(("wins", "losses"), [(0, 5), (7, 7), (12, 30), (500, 560)])
 def test_mcnemar_is_the_binomial_test(wins, losses):
     first = [True] * wins + [False] * losses + [True, False]
     second = [False] * wins + [True] * losses + [True, False]
-    assert mcnemar(first, second) == pytest.approx(stats.binomtest(wins, wins + losses).pvalue)
+    tail = sum(math.comb(wins + losses, fewer) for fewer in range(wins + 1)) / 2 ** (wins + losses)
+    assert mcnemar(first, second) == pytest.approx(min(1, 2 * tail))
+    assert mcnemar(first, first) == 1

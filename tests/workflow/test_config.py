@@ -9,8 +9,8 @@ import yaml
 from support import accent, run_workflow
 
 from accent.config import validate
+from accent.config.file import corpus_config, read_config
 from accent.config.reference import page
-from accent.config_file import corpus_config, read_config
 from accent.errors import AccentError
 from accent.paths import WORKFLOW
 

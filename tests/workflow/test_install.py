@@ -19,7 +19,7 @@ def test_the_wheel_runs_outside_the_checkout(corpus):
     options = {"cwd": corpus, "env": os.environ | {"PYTHONPATH": str(site)}}
     accent("init", "demo.yaml", "--demo", **options)
     demo = accent("run", "demo.yaml", "--dry-run", **options)
-    assert "save_model" in rules(demo) and "site/accent/workflow" in demo.stdout + demo.stderr
+    assert "save_model" in rules(demo) and "site/accent/share" in demo.stdout + demo.stderr
     accent("init", **options)
     accent("run", "config.yaml", "check", **options)
     assert (corpus / "results/rejected.tsv").read_text() == "id\tpath\treason\n"

@@ -11,10 +11,10 @@ import soundfile
 import soxr
 from support import accent
 
-from accent.asr.text import normalise
-from accent.asr.wer import count, line_up
+from accent.corpus.text import normalise
 from accent.errors import AccentError
 from accent.model import Model
+from accent.scoring.wer import count, line_up
 from accent.tsv import read_tsv, write_tsv
 
 

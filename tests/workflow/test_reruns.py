@@ -70,7 +70,7 @@ def test_new_code_reruns_the_steps_that_use_it(finished, tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "accent")
     for name in ("Snakefile", "envs", "profiles", "rules", "local"):
         (tmp_path / name).symlink_to(WORKFLOW / name)
-    with (tmp_path / "accent/backends/genetic.py").open("a") as file:
+    with (tmp_path / "accent/identification/backends/genetic.py").open("a") as file:
         file.write("UPGRADED = True\n")
     arguments = ["run", finished / "config.yaml", "-d", finished, "--dry-run"]
     planned = rules(accent(*arguments, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}))

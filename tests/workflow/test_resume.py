@@ -14,7 +14,7 @@ import yaml
 from experiment import BOTH_PAPERS, IDENTIFY, results
 from support import run_workflow
 
-from accent.passes import run_passes
+from accent.acoustic.passes import run_passes
 from accent.paths import WORKFLOW
 
 

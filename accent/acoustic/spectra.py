@@ -1,0 +1,75 @@
+"""What a recording shows apart from its accent: the sound of its pauses, and whether it is a copy."""
+
+from pathlib import Path
+
+import numpy as np
+
+from accent.corpus.table import places_of
+from accent.parallel import blocks
+
+FRAME_SECONDS = 0.016
+BANDS = 24
+QUIET_SHARE = 0.05
+SLICES = 32
+SAME_AUDIO = 0.98  # correlation of fingerprints; two speakers of one short word can come close to it
+LENGTH_SLACK = 0.1  # seconds that a codec may add
+
+
+def band_energies(samples: np.ndarray, rate: int) -> np.ndarray:
+    """(frames, BANDS) energies of adjacent frames, in bands that widen with frequency."""
+    size = round(FRAME_SECONDS * rate)
+    frames = np.resize(samples, (max(len(samples) // size, SLICES), size))
+    edges = np.arange(BANDS) + (np.linspace(0, 1, BANDS + 1)[:-1] ** 3 * (size // 2 - BANDS)).astype(int)
+    window = np.hanning(size).astype(np.float32)
+    spectra = (np.abs(np.fft.rfft(frames[block] * window)) ** 2 for block in blocks(len(frames), 10_000))
+    return np.concatenate([np.add.reduceat(power, edges, axis=1) for power in spectra]) + 1
+
+
+def trimmed(samples: np.ndarray, rate: int) -> np.ndarray:
+    """From the first frame within 30 dB of the loud ones to the last."""
+    energies, size = band_energies(samples, rate).sum(axis=1), round(FRAME_SECONDS * rate)
+    loud = np.flatnonzero(energies >= 1e-3 * np.quantile(energies, 0.95))
+    return samples[loud[0] * size : (loud[-1] + 1) * size]
+
+
+def quiet_spectrum(energies: np.ndarray) -> np.ndarray:
+    """The mean and deviation of each band's log energy over the quietest frames."""
+    quietest = np.argsort(energies.sum(axis=1), kind="stable")[: max(2, int(QUIET_SHARE * len(energies)))]
+    logs = np.log(energies[quietest])
+    return np.concatenate([logs.mean(axis=0), logs.std(axis=0)])
+
+
+def fingerprint(energies: np.ndarray) -> np.ndarray:
+    """A unit vector of how the spectrum moves over time, which gain, filters and codecs leave alone."""
+    slices = np.stack([part.mean(axis=0) for part in np.array_split(energies, SLICES)])
+    coarse = slices.reshape(SLICES, -1, 3).sum(axis=2)
+    logs = np.log(coarse + 1e-2 * coarse.mean(axis=0))
+    logs -= logs.mean(axis=0)
+    logs -= logs.mean(axis=1, keepdims=True)
+    return logs.ravel() / max(np.linalg.norm(logs), 1e-9)
+
+
+def load_measure(path: Path, name: str, keys: np.ndarray) -> np.ndarray:
+    """The stored `quiet` spectra or `fingerprints` of the rows with these keys."""
+    with np.load(path) as file:
+        return file[name][places_of(file["keys"], keys)]
+
+
+def copies(
+    fingerprints: np.ndarray, seconds: np.ndarray, speakers: np.ndarray
+) -> list[tuple[int, int, float]]:
+    """Rows that hold the audio of another speaker's row: the two rows, and their correlation."""
+    order = np.argsort(seconds, kind="stable")
+    fingerprints, seconds = fingerprints[order], seconds[order]
+    speaker = np.unique(speakers, return_inverse=True)[1][order]
+    found = []
+    for block in blocks(len(order), 256):
+        rest = slice(block.start, np.searchsorted(seconds, seconds[block.stop - 1] + LENGTH_SLACK, "right"))
+        similarity = np.triu(fingerprints[block] @ fingerprints[rest].T, 1)
+        similarity[speaker[block, None] == speaker[rest]] = 0
+        similarity[seconds[rest] > seconds[block, None] + LENGTH_SLACK] = 0
+        for row in np.flatnonzero(similarity.max(axis=1) > SAME_AUDIO):
+            other = similarity[row].argmax()
+            first, second = sorted(order[block.start + np.array([row, other])].tolist())
+            found.append((first, second, float(similarity[row, other])))
+    return sorted(found)

@@ -1,0 +1,277 @@
+"""Train the baseline with Kaldi: monophones from a flat start, then tree-tied triphones."""
+
+import logging
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from accent.acoustic.alignment import SCALES, write_transcripts
+from accent.acoustic.baseline import BIGRAM, PHONE_SEQUENCES, PhoneSet, complete
+from accent.acoustic.features import FrontEnd
+from accent.acoustic.graphs import Pronunciations, write_lexicon
+from accent.acoustic.lexicon import Dictionary, look_up, unstressed
+from accent.acoustic.lm import estimate_bigram
+from accent.acoustic.passes import run_passes
+from accent.errors import AccentError
+from accent.files import link
+from accent.kaldi.acoustic import AcousticModel
+from accent.kaldi.archives import read_integers, read_matrices, stream, write_integers
+from accent.kaldi.process import Command, run
+from accent.parallel import ordered_map
+
+log = logging.getLogger(__name__)
+
+FEATURES = 39
+BLOCK_FRAMES = 250_000
+MONOPHONE_FRAMES = 200_000  # monophones only have to align the rest, so the shortest utterances will do
+LEAST_FRAMES = 3000
+# For each state, the states that it may go to.
+SPEECH_HMM = [[0, 1], [1, 2], [2, 3]]
+SILENCE_HMM = [[0, 1, 2, 3], [1, 2, 3, 4], [1, 2, 3, 4], [1, 2, 3, 4], [4, 5]]
+
+
+@dataclass(frozen=True)
+class Schedule:
+    passes: int
+    realign: Sequence[int]
+    last_split: int  # Gaussians are added evenly up to this pass
+
+
+MONOPHONES = Schedule(16, (1, 2, 3, 4, 5, 6, 8, 10, 12, 15), 13)
+# On a few minutes of speech a flat start settles slowly, and the triphones cannot make up for it.
+SCANT_MONOPHONES = Schedule(30, (*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 29), 24)
+TRIPHONES = Schedule(20, (6, 14), 15)
+
+
+def phone_set(dictionary: Dictionary, words: set[str]) -> PhoneSet:
+    """Silence, a phone for words with no pronunciation if there are any, and those of the others."""
+    if len(dictionary) < len(words) / 10:
+        raise AccentError(
+            f"The dictionary has only {len(dictionary)} of the baseline corpus's {len(words)} words. "
+            "Name a fuller one in asr.lexicon.path, or none to have espeak-ng pronounce them."
+        )
+    silences = ["<sil>", "<noise>"] if len(dictionary) < len(words) else ["<sil>"]
+    speech = {
+        unstressed(phone) for variants in dictionary.values() for phones in variants for phone in phones
+    }
+    ids = list(range(1, len(silences) + 1))
+    return PhoneSet(["<eps>", *silences, *sorted(speech - {""})], ids, pause=ids[0], garbage=ids[-1])
+
+
+def model_size(frames: int, states: int | None, gaussians_per_state: int | None) -> tuple[int, int]:
+    """Tied states and Gaussians in all. Five hours of speech get about 2,000 states of 5 Gaussians."""
+    states = states or round(1.45 * math.sqrt(frames))
+    return states, states * (gaussians_per_state or min(max(round(frames / states / 190), 2), 16))
+
+
+def locate(archives: Sequence[Path]) -> dict[str, tuple[str, int]]:
+    """Where Kaldi finds each utterance's features, and how many frames they have."""
+    found = {}
+    for path in archives:
+        with path.open("rb") as file:
+            start = 0
+            for key, frames in read_matrices(file):
+                found[key] = (f"{path}:{start + len(key) + 1}", len(frames))
+                start = file.tell()
+    return found
+
+
+def topology(phones: PhoneSet) -> str:
+    def entry(ids: Sequence[int], hmm: list[list[int]]) -> str:
+        lines = [f"<TopologyEntry> <ForPhones> {' '.join(map(str, ids))} </ForPhones>"]
+        for state, targets in enumerate(hmm):
+            chances = [0.75, 0.25] if len(targets) == 2 else [1 / len(targets)] * len(targets)
+            arcs = " ".join(
+                f"<Transition> {to} {chance}" for to, chance in zip(targets, chances, strict=True)
+            )
+            lines.append(f"<State> {state} <PdfClass> {state} {arcs} </State>")
+        return "\n".join([*lines, f"<State> {len(hmm)} </State> </TopologyEntry>"])
+
+    speech = [phone for phone in range(1, len(phones.symbols)) if phone not in phones.silences]
+    return f"<Topology>\n{entry(speech, SPEECH_HMM)}\n{entry(phones.silences, SILENCE_HMM)}\n</Topology>\n"
+
+
+@dataclass(frozen=True)
+class Stage:
+    """Viterbi training of one model on fixed blocks of utterances, whose sums do not depend on threads."""
+
+    folder: Path
+    blocks: range
+    frames: int
+    threads: int
+
+    @classmethod
+    def prepare(
+        cls,
+        folder: Path,
+        places: Mapping[str, tuple[str, int]],
+        transcripts: Mapping[str, Sequence[str]],
+        lexicon: Pronunciations,
+        threads: int,
+    ) -> "Stage":
+        folder.mkdir(exist_ok=True)
+        keys = sorted(transcripts)
+        frames = sum(places[key][1] for key in keys)
+        count = min(2 * math.ceil(frames / BLOCK_FRAMES / 2), math.ceil(len(keys) / 100))
+        for block in range(count):
+            own = keys[block::count]
+            (folder / f"scp.{block}").write_text("".join(f"{key} {places[key][0]}\n" for key in own))
+            write_transcripts(folder / f"text.{block}", {key: transcripts[key] for key in own}, lexicon)
+        return cls(folder, range(count), frames, threads)
+
+    def each(self, commands: Callable[[int], list[Command]]) -> None:
+        """Run a pipeline on every block."""
+        list(ordered_map(lambda block: run(*commands(block)), self.blocks, self.threads))
+
+    def features(self, block: int) -> str:
+        return f"scp:{self.folder}/scp.{block}"
+
+    def compiler(self, state: Path, block: int, graphs: str) -> Command:
+        files = [state / "tree", state / "model", self.folder.parent / "L.fst"]
+        return ["compile-train-graphs", *files, f"ark:{self.folder}/text.{block}", graphs]
+
+    def aligner(self, state: Path, block: int, graphs: str, new: Path, beam: int = 10) -> Command:
+        files = [state / "model", graphs, self.features(block), f"ark:{new}/ali.{block}"]
+        return ["gmm-align-compiled", *SCALES, f"--beam={beam}", "--retry-beam=40", *files]
+
+    def estimate(self, model: Path, new: Path, *options: str) -> None:
+        """Re-estimate `model` from the alignments in `new`, into `new`."""
+        sums = [new / f"acc.{block}" for block in self.blocks]
+        self.each(lambda n: [["gmm-acc-stats-ali", model, self.features(n), f"ark:{new}/ali.{n}", sums[n]]])
+        update = ["gmm-est", "--power=0.25", f"--write-occs={new}/occs", *options, model, "-", new / "model"]
+        run(["gmm-sum-accs", "-", *sums], update)
+
+    def train(self, start: Callable[[Path], None], schedule: Schedule, first: int, last: int) -> Path:
+        """`start` leaves a model, tree and alignments. Grow that from `first` to `last` Gaussians."""
+
+        def begin(new: Path) -> None:
+            start(new)
+            self.each(lambda n: [self.compiler(new, n, f"ark:{new}/graphs.{n}")])
+
+        def advance(number: int, old: Path, new: Path) -> None:
+            log.info("Pass %d of %d", number, schedule.passes)
+            for kept in [old / "tree", *old.glob("graphs.*")]:
+                link(kept, new / kept.name)
+            if number in schedule.realign:
+                self.each(lambda n: [self.aligner(old, n, f"ark:{old}/graphs.{n}", new)])
+            else:
+                for kept in old.glob("ali.*"):
+                    link(kept, new / kept.name)
+            size = (
+                first + (last - first) * number // schedule.last_split if number <= schedule.last_split else 0
+            )
+            self.estimate(old / "model", new, f"--mix-up={size}")
+
+        return run_passes(self.folder / "passes", schedule.passes, begin, advance)
+
+
+def train_monophones(stage: Stage, phones: PhoneSet, schedule: Schedule) -> Path:
+    def start(new: Path) -> None:
+        (new / "topology").write_text(topology(phones))
+        sample = f"--train-feats={stage.features(0)}"
+        run(["gmm-init-mono", sample, new / "topology", FEATURES, new / "model", new / "tree"])
+        stage.each(
+            lambda n: [
+                stage.compiler(new, n, "ark:-"),
+                ["align-equal-compiled", "ark:-", stage.features(n), f"ark:{new}/ali.{n}"],
+            ]
+        )
+        stage.estimate((new / "model").rename(new / "flat"), new, "--min-gaussian-occupancy=3")
+
+    states = len(SPEECH_HMM) * len(phones.symbols)
+    return stage.train(start, schedule, states, max(states, min(1000, stage.frames // 150)))
+
+
+def train_triphones(stage: Stage, phones: PhoneSet, monophones: Path, states: int, gaussians: int) -> Path:
+    def start(new: Path) -> None:
+        rough, model = new / "monophone", monophones / "model"
+        rough.mkdir()
+        stage.each(
+            lambda n: [stage.compiler(monophones, n, "ark:-"), stage.aligner(monophones, n, "ark:-", rough)]
+        )
+        silences = f"--ci-phones={':'.join(map(str, phones.silences))}"
+        stage.each(
+            lambda n: [
+                ["acc-tree-stats", silences, model, stage.features(n), f"ark:{rough}/ali.{n}", rough / str(n)]
+            ]
+        )
+        run(["sum-tree-stats", new / "sums", *(rough / str(block) for block in stage.blocks)])
+        grow_tree(new, phones, states)
+        run(["gmm-init-model", new / "tree", new / "sums", new / "topology", new / "model"])
+        models = [model, new / "model", new / "tree"]
+        stage.each(lambda n: [["convert-ali", *models, f"ark:{rough}/ali.{n}", f"ark:{new}/ali.{n}"]])
+
+    return stage.train(start, TRIPHONES, states, gaussians)
+
+
+def grow_tree(folder: Path, phones: PhoneSet, states: int) -> None:
+    """Tie the states whose statistics are in `sums`, asking about clusters of phones that sound alike."""
+    ids = range(1, len(phones.symbols))
+    (folder / "topology").write_text(topology(phones))
+    (folder / "sets").write_text("".join(f"{phone}\n" for phone in ids))
+    (folder / "roots").write_text("".join(f"shared split {phone}\n" for phone in ids))
+    clusters = run(["cluster-phones", folder / "sums", folder / "sets", "-"]).stdout
+    clusters += f"{' '.join(map(str, phones.silences))}\n".encode()
+    run(["compile-questions", folder / "topology", "-", folder / "questions"], feed=clusters)
+    files = [folder / name for name in ("sums", "roots", "questions", "topology", "tree")]
+    run(["build-tree", f"--max-leaves={states}", *files])
+
+
+def train(
+    scratch: Path,
+    archives: Sequence[Path],
+    transcripts: Mapping[str, Sequence[str]],
+    lexicon: Pronunciations,
+    phones: PhoneSet,
+    size: tuple[int | None, int | None],
+    threads: int,
+) -> Path:
+    """Returns a folder with `model`, `tree`, `occs` and `ali.*`. A second call resumes the first."""
+    places = locate(archives)
+    shortest = sorted(transcripts, key=lambda key: (places[key][1], key))
+    totals = np.cumsum([0, *(places[key][1] for key in shortest)])
+    frames = int(totals[-1])
+    states, gaussians = model_size(frames, *size)
+    if frames < LEAST_FRAMES:
+        raise AccentError(
+            f"The baseline corpus has {frames // 100} s of transcribed speech, and a recogniser needs "
+            f"at least {LEAST_FRAMES // 100} s. Give asr.baseline.corpus more rows with a text."
+        )
+    log.info("Training up to %d tied states and %d Gaussians on %d frames", states, gaussians, frames)
+    write_lexicon(scratch / "L.fst", lexicon, phones.pause)
+    subset = {key: transcripts[key] for key in shortest[: np.searchsorted(totals, MONOPHONE_FRAMES)]}
+    stage = Stage.prepare(scratch / "mono", places, subset, lexicon, threads)
+    monophones = train_monophones(
+        stage, phones, MONOPHONES if frames > MONOPHONE_FRAMES else SCANT_MONOPHONES
+    )
+    stage = Stage.prepare(scratch / "tri", places, transcripts, lexicon, threads)
+    return train_triphones(stage, phones, monophones, states, gaussians)
+
+
+def make_baseline(
+    folder: Path,
+    scratch: Path,
+    archives: Sequence[Path],
+    transcripts: Mapping[str, Sequence[str]],
+    dictionary: Dictionary,
+    voice: str | None,
+    rate: int,
+    size: tuple[int | None, int | None],
+    threads: int,
+) -> None:
+    words = {word for transcript in transcripts.values() for word in transcript}
+    found = look_up(words, dictionary, voice)
+    phones = phone_set(found, words)
+    lexicon = {word: [(phones.garbage,)] for word in words} | phones.spell(found)
+    trained = train(scratch, archives, transcripts, lexicon, phones, size, threads)
+    for name, final in (("model", "final.mdl"), ("occs", "final.occs"), ("tree", "tree")):
+        link(trained / name, folder / final)
+    complete(folder, FrontEnd(rate), phones, dictionary | found, voice)
+    (folder / BIGRAM).write_text(estimate_bigram(transcripts.values()).arpa(str), encoding="utf-8")
+    transitions = AcousticModel.load(folder / "final.mdl").transitions
+    said = {key: transitions.phones(ids) for key, ids in stream(trained.glob("ali.*"), read_integers)}
+    with (folder / PHONE_SEQUENCES).open("wb") as file:
+        write_integers(file, ((key, said[key].astype("int32")) for key in sorted(said)))

@@ -1,1 +1,0 @@
-"""Accent identification from speech that is aligned with its transcript."""

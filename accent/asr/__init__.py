@@ -1,1 +1,0 @@
-"""The recogniser: lexicon, language model, training, graphs, adaptation, decoding and word error."""

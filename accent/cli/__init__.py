@@ -1,0 +1,83 @@
+"""The `accent` command. Each subcommand is a module that is imported when it runs, so that
+`--help` answers at once."""
+
+import argparse
+import importlib
+import os
+import signal
+import sys
+from pathlib import Path
+
+from accent import __version__
+from accent.errors import AccentError
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        prog="accent", description="Identify accents and recognise accented speech."
+    )
+    top.add_argument("--version", action="version", version=__version__)
+    commands = top.add_subparsers(required=True, metavar="COMMAND")
+
+    command = commands.add_parser("init", help="write a commented config")
+    command.add_argument("config", type=Path, nargs="?", default=Path("config.yaml"), metavar="CONFIG")
+    command.add_argument("--demo", action="store_true", help="the demo's config, which runs as it is")
+    command.set_defaults(command="init")
+
+    command = commands.add_parser("check", help="read a corpus, and print its summary and every problem")
+    command.add_argument("corpus", type=Path, metavar="CORPUS", help="a manifest, a folder, or a config")
+    command.add_argument("--loader", metavar="NAME", help="default: manifest")
+    command.add_argument("--pattern", help="for folders, such as '{accent}/{speaker}/*.wav'")
+    command.add_argument("--metadata", metavar="TABLE", help="speakers' accents and genders")
+    command.set_defaults(command="check")
+
+    command = commands.add_parser("download", help="fetch a config's corpora, as `run` does first")
+    command.add_argument("config", type=Path, metavar="CONFIG")
+    command.set_defaults(command="download")
+
+    command = commands.add_parser(
+        "run",
+        help="run an experiment",
+        usage="%(prog)s CONFIG [options] [TARGET] [more Snakemake arguments]",
+        epilog="Targets: check, ivectors, identify, recognise, model, and all (the default).",
+        allow_abbrev=False,
+    )
+    command.add_argument("config", type=Path, metavar="CONFIG")
+    command.add_argument(
+        "--directory", "-d", type=Path, default=Path(), help="where work, logs and results go"
+    )
+    command.add_argument("--cores", "-c", metavar="N", help="default: all")
+    command.add_argument("--slurm", action="store_true", help="submit the jobs to SLURM")
+    command.set_defaults(command="run")
+
+    for name, purpose in (
+        ("predict", "print recordings' accents"),
+        ("transcribe", "print recordings' words"),
+    ):
+        command = commands.add_parser(name, help=purpose)
+        command.add_argument("model", type=Path, metavar="MODEL", help="a run's results/model")
+        command.add_argument("audio", type=Path, nargs="+", metavar="AUDIO", help="files or folders")
+        command.add_argument("--json", action="store_true", help="JSON in place of TSV")
+        command.add_argument("--cores", "-c", type=int, metavar="N", help="default: all")
+        command.set_defaults(command="predict", transcribe=name == "transcribe", text=None, transcripts=None)
+        if name == "predict":
+            given = command.add_mutually_exclusive_group()
+            given.add_argument("--text", help="what every recording says")
+            given.add_argument("--transcripts", type=Path, metavar="TABLE", help="columns path and text")
+    return top
+
+
+def main() -> None:
+    top = parser()
+    options, rest = top.parse_known_args()
+    if rest and options.command != "run":
+        top.error(f"unrecognized arguments: {' '.join(rest)}")
+    options.snakemake = rest
+    try:
+        importlib.import_module(f"accent.cli.{options.command}").main(options)
+    except BrokenPipeError:  # as after `| head`
+        os._exit(128 + signal.SIGPIPE)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
+    except (AccentError, OSError) as error:
+        sys.exit(str(error))

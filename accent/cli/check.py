@@ -1,0 +1,70 @@
+"""`accent check`: a corpus's summary, and every problem in it."""
+
+import argparse
+import os
+from collections import Counter
+from pathlib import Path
+
+from accent.config import validate
+from accent.config.file import read_settings
+from accent.corpus.checks import bad_rows, is_good, overview, with_facts
+from accent.corpus.contradictions import among_rows
+from accent.corpus.conversion import Facts, converted, read_source
+from accent.corpus.demo.voices import record
+from accent.corpus.planning import Dataset, choose_rate, make_dataset, plan_datasets, read_corpus, with_folds
+from accent.corpus.selection import kept
+from accent.corpus.table import Table
+from accent.errors import AccentError
+from accent.parallel import ordered_map
+
+
+def _decoded(dataset: Dataset, rate: int) -> Table:
+    rows, facts = dataset.rows, Facts()
+
+    def decode(speaker: str) -> None:
+        own = rows.where(rows["speaker_key"] == speaker)
+        for _ in converted(own, rate, record if dataset.synthetic else read_source, facts):
+            pass
+
+    threads = 1 if dataset.synthetic else min(4, os.cpu_count() or 1)
+    list(ordered_map(decode, sorted(set(rows["speaker_key"].tolist())), threads))
+    return with_facts(rows, facts, rate)
+
+
+def main(given: argparse.Namespace) -> None:
+    """Print the summary of a corpus, or of a config's corpora, and raise every problem."""
+    path = given.corpus
+    options = {name: value for name in ("loader", "pattern", "metadata") if (value := getattr(given, name))}
+    problems: list[str] = []
+    advice = "No problems."
+    if path.suffix.lower() in (".yaml", ".yml"):
+        if options:
+            raise AccentError(f"Set `{min(options)}` in {path.name}, not on the command line.")
+        datasets, rate = plan_datasets(read_settings(path))
+        datasets.pop("cuts", None)
+    else:
+        settings = validate({"corpus": {"path": path, **options}}, Path.cwd() / "accent check")
+        source = read_corpus(settings.corpus)
+        rows, rate = kept(source.rows), choose_rate([source])
+        problems += among_rows(rows, labelled=(labelled := any(row.accent for row in rows)))
+        datasets = {"corpus": make_dataset(source, rate, {})}
+        if not labelled:
+            advice = (
+                "It has no accents, so it can only train or test a baseline, unless `metadata` adds them."
+            )
+        elif not problems:
+            try:
+                with_folds(source, settings, rate)
+            except AccentError as error:
+                advice = f"To run it, the config must settle this:\n{error}"
+    for name, dataset in datasets.items():
+        table = _decoded(dataset, rate)
+        print(f"{name}{' (synthetic)' * dataset.synthetic}, at {rate} Hz", overview(table), sep="\n")
+        skipped = table["problem"][table["skippable"] & ~is_good(table)]
+        for reason, count in Counter([*skipped, *(reason for *_, reason in dataset.left_out)]).most_common():
+            print(f"Left out {count}: {reason}.")
+        print()
+        problems += bad_rows(table.where(~table["skippable"]))
+    if problems:
+        raise AccentError("\n".join([*problems, f"Problems: {len(problems)}."]))
+    print(advice)

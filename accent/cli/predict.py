@@ -1,0 +1,27 @@
+"""`accent predict` and `accent transcribe`."""
+
+import argparse
+import os
+import sys
+
+from accent.kaldi.process import ONE_THREAD
+
+
+def main(options: argparse.Namespace) -> None:
+    os.environ.update(ONE_THREAD)  # before NumPy loads its BLAS
+    from accent.model import Model
+    from accent.model.printing import print_answers
+    from accent.model.recordings import find, read_transcripts
+
+    paths = find(options.audio)
+    texts = read_transcripts(options.transcripts, paths) if options.transcripts else {}
+    model = Model(options.model, options.cores)
+    if model.contents.synthetic:
+        print(
+            "This model was trained on synthetic speech, and says nothing of real speakers.", file=sys.stderr
+        )
+    answers = model.answers(
+        paths, dict.fromkeys(paths, options.text) if options.text else texts, options.transcribe
+    )
+    if print_answers(answers, model.accents, options.transcribe, options.json):
+        sys.exit(1)

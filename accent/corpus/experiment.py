@@ -1,0 +1,57 @@
+"""An experiment's shape before any job runs: its datasets and views, folds, and the files of its shards."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from accent.config import Settings
+from accent.corpus.planning import Dataset
+from accent.corpus.views import WHOLE
+from accent.parallel import blocks
+
+
+@dataclass(eq=False)
+class Experiment:
+    settings: Settings
+    datasets: Mapping[str, Dataset]  # `corpus` and its views, and where needed `baseline` and `native`
+    rate: int
+
+    @property
+    def identified(self) -> str:
+        """The view whose rows get an accent."""
+        return "cuts" if "cuts" in self.datasets else WHOLE
+
+    @property
+    def recognised(self) -> str:
+        """The view whose rows adapt the recognisers and are decoded."""
+        return WHOLE
+
+    @cached_property
+    def folds(self) -> list[str]:
+        """Those with test rows; `all` is not among them."""
+        return [str(fold) for fold in sorted(set(self.datasets[WHOLE].rows["fold"].tolist())) if fold >= 0]
+
+    @cached_property
+    def accents(self) -> list[str]:
+        return sorted(set(self.datasets[WHOLE].rows["accent"].tolist()))
+
+    @property
+    def size(self) -> int:
+        """The rows that get an accent, by which jobs' memory scales."""
+        return len(self.datasets[self.identified].rows)
+
+    def hours(self, dataset: str = WHOLE) -> int:
+        """By which jobs' run times scale."""
+        return round(self.datasets[dataset].rows["seconds"].sum() / 3600) if dataset in self.datasets else 0
+
+    def shards(self, dataset: str) -> list[str]:
+        return self.datasets[dataset].shards if dataset in self.datasets else []
+
+    def files(self, dataset: str, name: str, stage: str = "data") -> list[str]:
+        """A file of each shard of a dataset, in key order."""
+        return [f"work/{stage}/{dataset}/{shard}/{name}" for shard in self.shards(dataset)]
+
+    def batches(self, name: str, size: int) -> dict[str, list[str]]:
+        """The identified view's `files` by the number of their batch, which has `size` shards."""
+        files = self.files(self.identified, name)
+        return {str(number): files[block] for number, block in enumerate(blocks(len(files), size))}

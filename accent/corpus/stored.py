@@ -1,0 +1,42 @@
+"""The converted audio of a table's rows, which a run keeps in an archive for each shard."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from accent.corpus.table import Speech, Table
+from accent.corpus.views import Cutter, Piece
+from accent.kaldi.archives import read_waves, stream, write_waves
+
+
+@dataclass(frozen=True)
+class StoredSpeech:
+    """Call it with keys. The speech has its text only if the table has that column."""
+
+    table: Table
+    waves: Sequence[Path]
+    rate: int
+
+    def samples(self, keys: Sequence[str]) -> Iterator[tuple[str, np.ndarray]]:
+        """In the archives' order, one at a time."""
+        shards = set(self.table.find(keys)["shard"].tolist())
+        return stream([path for path in self.waves if path.parent.name in shards], read_waves, set(keys))
+
+    def __call__(self, keys: Sequence[str]) -> list[Speech]:
+        found, texts = dict(self.samples(keys)), self.table.find(keys).columns.get("text", [""] * len(keys))
+        return [Speech(found[key], self.rate, text) for key, text in zip(keys, texts, strict=True)]
+
+
+def write_view(rows: Table, source: Path, cut: Cutter, rate: int, waves: Path) -> list[Piece]:
+    """Make the archive of a view from that of a shard's rows, a speaker at a time."""
+    entries, pieces = stream([source], read_waves, set(rows["key"].tolist())), []
+    with waves.open("wb") as file:
+        for speaker in np.unique(rows["speaker_key"]):
+            own = rows.where(rows["speaker_key"] == speaker)
+            audio = dict(next(entries) for _ in range(len(own)))
+            made = sorted(cut(own, [audio[key] for key in own["key"].tolist()]), key=lambda it: it[0].key)
+            pieces += [piece._replace(seconds=len(samples) / rate) for piece, samples in made]
+            write_waves(file, ((piece.key, samples) for piece, samples in made), rate)
+    return pieces

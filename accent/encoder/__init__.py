@@ -1,1 +1,0 @@
-"""Accent identification from the pooled hidden layers of a pretrained speech encoder."""

@@ -1,0 +1,1 @@
+"""Accent identification: the families, their score tables, and fusion."""

@@ -1,0 +1,52 @@
+"""One fold's phone recognisers: their bigram, and the means of one for each accent."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+
+from accent.acoustic.baseline import Baseline
+from accent.acoustic.context_free import ContextFreeModel
+from accent.acoustic.counts import Counts, add
+from accent.acoustic.lm import estimate_bigram
+from accent.acoustic.mllr import mllr
+from accent.corpus.table import Table, even_weights
+from accent.identification.phonotactic.recognisers import compile_graph
+from accent.identification.rows import Rows
+from accent.identification.scores import TEST
+
+
+def phone_graph(baseline: Baseline, merged: ContextFreeModel, alignments: Iterable[np.ndarray]) -> bytes:
+    """With a bigram of the phones of the baseline's corpus, and of these alignments."""
+    said = [*baseline.phone_sequences().values(), *map(baseline.model.transitions.phones, alignments)]
+    names = np.array(baseline.phones.names)
+    names[baseline.phones.silences] = merged.phones[0]
+    return compile_graph(merged.phones.tolist(), estimate_bigram(names[phones].tolist() for phones in said))
+
+
+def adapted_means(
+    baseline: Baseline,
+    merged: ContextFreeModel,
+    counts: Mapping[str, Counts],
+    adapting: Table,
+    rows: Rows,
+    min_frames: float,
+) -> tuple[list[str], dict[int, np.ndarray]]:
+    """The accents that have a recogniser; and the recognisers' means, for `TEST` and for each inner fold.
+
+    A recogniser hears the speakers that adapted it too well. So an inner fold's rows get recognisers of
+    every accent that were adapted without that fold: no row's phones depend on its own label.
+    """
+    adapting = adapting.where(np.isin(adapting["speaker_key"], list(counts)))
+    accents, model, sets = np.unique(adapting["accent"]).tolist(), baseline.model, {}
+    for held in np.union1d(rows.inner, [TEST]).tolist():
+        others = adapting.where(~np.isin(adapting["speaker_key"], rows.speakers[rows.inner == held]))
+        means = [merged.means]
+        for accent in accents:
+            speakers = others["speaker_key"][others["accent"] == accent].tolist()
+            weights = even_weights({speaker: counts[speaker].frames for speaker in speakers})
+            total = add(model, ((counts[speaker], weight) for speaker, weight in weights.items()))
+            means.append(
+                merged.merge(mllr(model, baseline.regression_tree, total, min_frames).gaussians.means)
+            )
+        sets[held] = np.array(means, np.float32)
+    return accents, sets

@@ -1,0 +1,57 @@
+"""An SVM for each accent against the rest (5.2.3), on one recogniser's n-gram vectors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+from sklearn.svm import LinearSVC
+
+from accent.identification.phonotactic.ngrams import Svm, Vector, known
+from accent.identification.rows import Rows
+
+COST = 2.0  # of a margin error, for vectors of unit spread and a weight of 1 a speaker
+LEAST_ROWS = 3  # rarer n-grams are most of the vocabulary, and tell nothing
+FEW_ROWS = 1500
+
+
+def train(training: Sequence[Vector], rows: Rows) -> tuple[Svm, np.ndarray]:
+    """The SVMs of the training rows, and (rows, accents) scores that are out of sample."""
+    grams, counts = np.unique(np.concatenate([vector.grams for vector in training]), return_counts=True)
+    vocabulary = grams[counts >= min(LEAST_ROWS, counts.max(initial=0))]
+    places, values = zip(*(known(vocabulary, vector) for vector in training), strict=True)
+    starts = np.cumsum([0, *map(len, places)], dtype=np.int32)
+    matrix = sparse.csr_array(
+        (np.concatenate(values, dtype=float), np.concatenate(places, dtype=np.int32), starts),
+        shape=(len(training), len(vocabulary)),
+    )
+    shares = rows.weights / rows.weights.sum()
+    mean = shares @ matrix
+    scale = 1 / np.sqrt(max(shares @ matrix.power(2).sum(axis=1) - mean @ mean, 1e-6))
+
+    if few := len(training) <= FEW_ROWS:
+        # The same problem on the axes that the centred rows span is small, dense and quick to converge.
+        along = matrix @ mean
+        spreads, axes = np.linalg.eigh((matrix @ matrix.T).toarray() - along - along[:, None] + mean @ mean)
+        roots = np.sqrt(np.maximum(spreads, 1e-8))
+    points = scale * (axes * roots if few else matrix)
+
+    def fit(seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        weights, offsets = np.zeros((points.shape[1], len(rows.accents))), np.full(len(rows.accents), -1.0)
+        if len(present := np.unique(rows.labels[seen])) > 1:
+            svm = LinearSVC(C=COST, dual=True, tol=0.01, random_state=0)
+            svm.fit(points[seen], rows.labels[seen], rows.weights[seen])
+            sides = np.array([-1, 1]) if len(present) == 2 else 1  # two accents share one machine
+            weights[:, present], offsets[present] = svm.coef_.T * sides, svm.intercept_ * sides
+        return weights, offsets
+
+    def score(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
+        weights, offsets = fit(seen)
+        return points[held] @ weights + offsets
+
+    weights, offsets = fit(np.ones(len(training), bool))
+    if few:
+        duals = (axes / roots) @ weights
+        weights = matrix.T @ duals - np.outer(mean, duals.sum(axis=0))
+        offsets -= scale * mean @ weights
+    svm = Svm(vocabulary, (scale * weights).astype(np.float32), offsets)
+    return svm, rows.out_of_sample(score)

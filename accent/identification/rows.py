@@ -1,0 +1,35 @@
+"""A fold's training rows: all that a family, or the fusion of families, may learn from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from accent.corpus.folds import inner_folds
+from accent.corpus.table import Table, speaker_weights, training_rows
+
+
+@dataclass(frozen=True)
+class Rows:
+    accents: np.ndarray  # (accents,)
+    keys: np.ndarray  # (rows,)
+    speakers: np.ndarray  # (rows,)
+    labels: np.ndarray  # (rows,) places in `accents`
+    weights: np.ndarray  # (rows,) adding up to 1 for each speaker
+    inner: np.ndarray  # (rows,) the inner fold
+
+    @classmethod
+    def of(cls, table: Table, fold: str, count: int, seed: int) -> "Rows":
+        """In `count` inner folds. A speaker has the same one in every view."""
+        accents, training = np.unique(table["accent"]), table.where(training_rows(table, fold))
+        speakers, labels = training["speaker_key"], np.searchsorted(accents, training["accent"])
+        inner = inner_folds(training, count, seed)
+        return cls(accents, training["key"], speakers, labels, speaker_weights(speakers), inner)
+
+    def where(self, mask: np.ndarray) -> "Rows":
+        return Rows(self.accents, *(values[mask] for name, values in vars(self).items() if name != "accents"))
+
+    def out_of_sample(self, score: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
+        """Scores of all the rows, by `score(seen, held)` on two masks of them for each inner fold."""
+        parts = [score(self.inner != number, self.inner == number) for number in np.unique(self.inner)]
+        return np.concatenate(parts)[np.argsort(np.argsort(self.inner, kind="stable"))]

@@ -1,0 +1,76 @@
+"""The score table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from accent.scoring.statistics import speaker_sums
+
+TEST = -1
+NO_ANSWER = -1
+Systems = dict[str, np.ndarray]  # each system's (rows, accents) scores; a row that it gives none is NaN
+
+
+@dataclass(frozen=True)
+class ScoreTable:
+    """One system's scores in one fold: the test rows, and out-of-sample rows for the training speakers."""
+
+    system: str
+    keys: np.ndarray  # (rows,) utterance keys, sorted
+    accents: np.ndarray  # (accents,) labels, sorted
+    scores: np.ndarray  # (rows, accents), higher is likelier
+    inner: np.ndarray  # (rows,) the inner fold that held a training row out, or TEST
+
+    @property
+    def is_test(self) -> np.ndarray:
+        return self.inner == TEST
+
+    @property
+    def predicted(self) -> np.ndarray:
+        return np.append(self.accents, "")[answers(self.scores)]
+
+
+def given(scores: np.ndarray) -> np.ndarray:
+    """Mask of the rows that have scores."""
+    return ~np.isnan(scores[..., 0])
+
+
+def answers(scores: np.ndarray) -> np.ndarray:
+    """Each row's best accent by number, or `NO_ANSWER`."""
+    return np.where(given(scores), scores.argmax(axis=-1), NO_ANSWER)
+
+
+def by_speaker(scores: np.ndarray, speakers: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    """(speakers, accents) in sorted order: the mean over the rows that have scores, weighted by length."""
+    weights = (seconds * given(scores))[:, None]
+    totals = speaker_sums(speakers, weights)
+    return speaker_sums(speakers, np.nan_to_num(scores) * weights) / np.where(totals, totals, np.nan)
+
+
+def save_scores(
+    path: Path,
+    systems: Mapping[str, np.ndarray],
+    keys: np.ndarray,
+    accents: Sequence[str] | np.ndarray,
+    inner: np.ndarray | int = TEST,
+) -> None:
+    """Write systems that share their rows. A family's headline system goes first."""
+    np.savez(
+        path,
+        systems=list(systems),
+        scores=list(systems.values()),
+        keys=keys.astype(str),
+        accents=np.array(accents, str),
+        inner=np.broadcast_to(inner, len(keys)),
+    )
+
+
+def load_scores(path: Path) -> list[ScoreTable]:
+    with np.load(path) as file:
+        keys, accents, inner = file["keys"], file["accents"], file["inner"]
+        return [
+            ScoreTable(str(system), keys, accents, scores, inner)
+            for system, scores in zip(file["systems"], file["scores"], strict=True)
+        ]

@@ -1,1 +1,0 @@
-"""Parallel phone recognition, n-gram vectors and SVMs (section 5.2 of the model-selection paper)."""

@@ -1,0 +1,1 @@
+"""Recognition: the conditions, and the recognisers that decode them."""

@@ -1,0 +1,57 @@
+"""The saved GMM recogniser: `best`, on raw speech."""
+
+import functools
+import math
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from accent.acoustic.baseline import Baseline
+from accent.acoustic.counts import load_counts
+from accent.corpus.table import Speech, Table
+from accent.files import link, read_json, write_json
+from accent.parallel import blocks, ordered_map
+from accent.recognition.gmm.best import Best, fit_best
+from accent.recognition.gmm.decoding import Decoder, Search
+from accent.recognition.pools import speakers_of
+from accent.recognition.session import Session
+
+BATCH = 32  # recordings that share the reading of the graph
+
+
+def fit(
+    rows: Table,
+    speech: object,
+    accents: list[str],
+    folder: Path,
+    baseline: Path,
+    graph: Path,
+    counts: list[Path],
+    search: Search,
+) -> None:
+    fit_best(Baseline(baseline), speakers_of(rows), load_counts(counts), accents).save(folder / "best")
+    for name in ("baseline.json", "final.mdl", "regtree"):
+        link(baseline / name, folder / "baseline" / name)
+    link(graph, folder / "graph")
+    write_json(folder / "search.json", asdict(search))
+
+
+class GmmTranscriber:
+    def __init__(self, folder: Path) -> None:
+        self.baseline = Baseline(folder / "baseline")
+        self.decoder = Decoder(folder / "graph", self.baseline, Search(**read_json(folder / "search.json")))
+        self.best = Best.load(folder / "best", self.baseline)
+        self.seconds = self.best.frames * self.baseline.front_end.frame_seconds
+
+    def transcribe(self, speech: Sequence[Speech], accents: np.ndarray, threads: int = 1) -> list[str | None]:
+        def words(batch: slice) -> list[str | None]:
+            features = {str(row): frames for row, frames in enumerate(self.baseline.features(speech[batch]))}
+            session = Session(functools.partial(self.decoder.decode_keys, features=features))
+            recipes = self.best.recipes(session, features, accents[batch])
+            session.decode((recipe, [key]) for key, recipe in recipes.items())
+            return [session.text(recipe, key) for key, recipe in recipes.items()]
+
+        batches = blocks(len(speech), max(1, min(BATCH, math.ceil(len(speech) / threads))))
+        return [text for texts in ordered_map(words, batches, threads) for text in texts]

@@ -1,0 +1,1 @@
+"""Word error, intervals and tests. Nothing here needs audio or Kaldi."""

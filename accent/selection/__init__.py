@@ -1,1 +1,0 @@
-"""Model selection: which adapted recogniser decodes whom in each condition."""

@@ -1,0 +1,8 @@
+"""What the Snakefile stands on: the plan, the steps that rules call, and the care of a run's folder."""
+
+RUNNING = ".running"  # beside a job's log, from its start to any end that it lives to see
+
+
+def step_target(name: str) -> str:
+    """The function of a step, which rules name as `module.function`."""
+    return f"accent.workflow.steps.{name.replace('.', ':')}"

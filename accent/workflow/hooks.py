@@ -1,0 +1,54 @@
+"""What the Snakefile calls when it is read, when jobs are about to start, and when they have ended."""
+
+import contextlib
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from accent.config import validate
+from accent.config.file import corpus_config
+from accent.errors import AccentError
+from accent.workflow import internals
+from accent.workflow.lock import clear_dead_lock
+from accent.workflow.plan import Plan
+
+
+@contextlib.contextmanager
+def exit_on_user_error() -> Iterator[None]:
+    try:
+        yield
+    except (AccentError, OSError) as error:
+        sys.exit(str(error))
+
+
+def read_plan(workflow: Any, config: Mapping[str, Any]) -> Plan:
+    with exit_on_user_error():
+        plan = Plan(validate(config, corpus_config(internals.all_configs(workflow))))
+        plan.share_rows(alone=internals.is_main_process(workflow) and clear_dead_lock())
+        return plan
+
+
+def finish_plan(workflow: Any, plan: Plan) -> None:
+    """Once every rule has been read."""
+    with exit_on_user_error():
+        plan.code_of(*plan.records)
+        plan.code.save()
+
+
+def start(workflow: Any, plan: Plan) -> None:
+    internals.lift_local_rate_limit(workflow)
+    jobs = internals.pending_jobs(workflow)
+    for message in filter(None, (prepared.advice(jobs) for prepared in plan.plug_ins)):
+        print(f"\n{message}\n", file=sys.stderr)
+
+
+def conclude(workflow: Any) -> None:
+    """End a run with the headline figures among the files that it made or found current."""
+    made = internals.current_outputs(workflow)
+    if results := [path for path in made if path.parts[0] == "results"]:
+        from accent.report.summary import show
+
+        show(Path("results"), results)
+    if any(path.name == "ivectors.ark" for path in made):
+        print(f"I-vectors: {Path('work/ivector').resolve()}/FOLD/SIZE/DIM/ivectors.ark")

@@ -1,0 +1,33 @@
+"""All that this package uses of Snakemake's undocumented attributes."""
+
+from pathlib import Path
+from typing import Any
+
+
+def given_configs(workflow: Any) -> list[Path]:
+    """The config files that were named on the command line."""
+    return list(workflow.config_settings.configfiles)
+
+
+def all_configs(workflow: Any) -> list[Path]:
+    return given_configs(workflow) or list(workflow.configfiles)
+
+
+def is_main_process(workflow: Any) -> bool:
+    """As against a cluster's job, which reads the Snakefile again."""
+    return workflow.is_main_process
+
+
+def pending_jobs(workflow: Any) -> list[tuple[str, dict[str, str]]]:
+    return [(job.name, dict(job.wildcards.items())) for job in workflow.dag.needrun_jobs()]
+
+
+def current_outputs(workflow: Any) -> list[Path]:
+    """What this run made, or found up to date."""
+    return [Path(path) for job in workflow.dag.jobs for path in job.output]
+
+
+def lift_local_rate_limit(workflow: Any) -> None:
+    """The limit is for clusters. Its timers would hold up a local run's exit by a second."""
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None

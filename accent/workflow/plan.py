@@ -1,0 +1,207 @@
+"""Everything that shapes the workflow, fixed before any job runs. It is all that rule files stand on."""
+
+from collections.abc import Callable, Mapping
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from accent.config import Settings
+from accent.corpus.experiment import Experiment
+from accent.corpus.listing import save_listing
+from accent.corpus.planning import plan_datasets
+from accent.corpus.table import ALL, tested_rows
+from accent.corpus.text import normalise
+from accent.corpus.views import WHOLE
+from accent.files import digest, identity
+from accent.identification.families import choose_families
+from accent.identification.family import Family
+from accent.kaldi.install import version as kaldi_version
+from accent.paths import WORKFLOW
+from accent.plugins import Prepared
+from accent.recognition.conditions import Protocol, reference_accent
+from accent.recognition.recogniser import KALDI, Recogniser, recogniser
+from accent.workflow.calls import Calls
+from accent.workflow.code import LIBRARIES, Code, library_version
+from accent.workflow.lock import STATE
+
+LABELS = ("speaker_key", "group", "accent", "fold", "train", "test")
+RECOGNITION = (
+    "shard",
+    "speaker_key",
+    "group",
+    "accent",
+    "gender",
+    "fold",
+    "part",
+    "test",
+    "adapt",
+    "text",
+    "seconds",
+)
+Wildcards = Any
+
+
+class Plan(Experiment):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__(settings, *plan_datasets(settings))
+        asr, rows = settings.asr, self.datasets[self.identified].rows
+        self.families = choose_families(settings.systems, bool(asr and asr.baseline), rows, self.folds)
+        names = [KALDI] * bool(asr.baseline) + asr.recognisers if asr else []
+        self.recognisers = {name: recogniser(name) for name in names}
+        self.records: dict[str, Family | Recogniser] = {**self.families, **self.recognisers}
+        self.prepared = cache(lambda name, fold: self.records[name].prepared(self, fold))
+        self.plug_ins: list[Prepared] = [self.prepared(name, ALL) for name in self.records]
+        self.protocol = asr and Protocol(
+            reference_accent(asr.reference_accent, self.accents),
+            sorted(self.families),
+            settings.parts.speaker,
+            asr.adaptation.speakers == "others",
+            settings.seed,
+        )
+        self.loaded = {name: dataset for name, dataset in self.datasets.items() if not dataset.origin}
+        self.listing = (
+            STATE / "listings" / digest({name: it.whole_digest() for name, it in self.loaded.items()})
+        )
+        self.kaldi = kaldi_version(settings.kaldi_root)
+        self.code = Code(STATE / "accent-code.json", self.kaldi)
+        self.step = Calls(self.code, {"kaldi_root": settings.kaldi_root, "listing": self.listing})
+
+    def share_rows(self, alone: bool) -> None:
+        """Put the rows, which are too many for a command line, among Snakemake's state for jobs to read."""
+        left_out = [row for dataset in self.loaded.values() for row in dataset.left_out]
+        save_listing(self.listing, {name: it.rows for name, it in self.loaded.items()}, left_out, alone)
+
+    # Tables
+
+    def table(self, dataset: str | None = None) -> str | list[str]:
+        """A table as an input: the rows with good audio. `columns`, under the same name, adds the rest."""
+        name = dataset or self.identified
+        return f"work/data/{name}/kept.json" if name in self.datasets else []
+
+    def columns(self, dataset: str, *names: str) -> dict[str, object] | None:
+        """The columns that a step may read beside `key`. It reruns when they or the audio change."""
+        return (
+            {"columns": names, "digest": self.datasets[dataset].digest(names)}
+            if dataset in self.datasets
+            else None
+        )
+
+    def labels(self, *further: str) -> dict[str, object] | None:
+        return self.columns(self.identified, *LABELS, *further)
+
+    def passed(self, dataset: str) -> str:
+        """The file that says that a dataset's present audio has passed the check."""
+        return f"work/data/{dataset}/passed-{self.datasets[dataset].digest([])}"
+
+    def loaded_where(self, test: Callable[[str], bool]) -> str:
+        """A wildcard's constraint."""
+        return "|".join(filter(test, self.loaded)) or "none"
+
+    def watched(self, *paths: Path | None) -> str:
+        """A setting that reruns a step when these files of the user's change."""
+        self.step.versions.add(version := digest([identity(path) for path in paths if path]))
+        return version
+
+    @property
+    def versions(self) -> dict[str, str]:
+        used = {name: library_version(name) for name in ("snakemake", *LIBRARIES.values())}
+        return {"kaldi": self.kaldi} | {name: version for name, version in used.items() if version}
+
+    @cached_property
+    def table_mb(self) -> int:
+        """Memory for the tables, and for some tens of systems' scores."""
+        rows = sum(len(dataset.rows) + len(dataset.left_out) for dataset in self.loaded.values())
+        return 400 + rows // 200 + self.size * len(self.accents) // 250
+
+    # Families and recognisers
+
+    @property
+    def rule_files(self) -> list[str]:
+        """Those of the families and recognisers that run."""
+        own = [path for record in self.records.values() for path in record.rules]
+        return [str(WORKFLOW / path) for path in own + ["rules/recognition.smk"] * bool(self.recognisers)]
+
+    def offered(self, use: str, among: Mapping[str, object] | None = None) -> list[str]:
+        """The files of one use that plug-ins' own rules make."""
+        names = self.records if among is None else among
+        return [path for name in names for path in self.prepared(name, ALL).offers.get(use, [])]
+
+    def of(self, wildcards: Wildcards) -> Prepared:
+        """What the job's family or recogniser needs."""
+        return self.prepared(wildcards.plug_in, wildcards.get("fold", ALL))
+
+    def code_of(self, *names: str) -> str:
+        """The version of all that these plug-ins' records name."""
+        fields = [value for name in names for value in vars(self.records[name]).values()]
+        self.step.versions.add(
+            version := self.code.version(*(it for it in fields if isinstance(it, str) and ":" in it))
+        )
+        return version
+
+    def plug_in(self, wildcards: Wildcards) -> dict[str, object]:
+        """The setting by which a step knows its family or recogniser."""
+        name, prepared = wildcards.plug_in, self.of(wildcards)
+        return {
+            "name": name,
+            "files": list(prepared.files),
+            "settings": prepared.settings,
+            "code": self.code_of(name),
+        }
+
+    def fitted_view(self, wildcards: Wildcards) -> str:
+        view = self.families[wildcards.plug_in].fits_on
+        return view if view and view in self.datasets else self.identified
+
+    def family_inputs(self, wildcards: Wildcards) -> dict[str, object]:
+        views = {"": self.identified, "fitted_": self.fitted_view(wildcards)}
+        stored = self.families[wildcards.plug_in].stored
+        inputs = {f"{side}table": self.table(view) for side, view in views.items()}
+        inputs |= {
+            f"{side}waves": [] if stored else self.files(view, "wav.ark") for side, view in views.items()
+        }
+        return {**inputs, **self.of(wildcards).files}
+
+    def family_columns(self, wildcards: Wildcards, view: str) -> dict[str, object] | None:
+        return self.columns(view, *LABELS, "shard", *["text"] * self.families[wildcards.plug_in].needs_text)
+
+    @property
+    def without_text(self) -> list[str]:
+        return sorted(name for name, record in self.families.items() if not record.needs_text)
+
+    def fused_scores(self, view: str) -> list[str] | str:
+        """A fold's file of what `fused` makes of the test rows of a view, if there is such a system."""
+        name = "scores" if view == self.identified else view
+        return f"work/fusion/{{fold}}/{name}.npz" if self.without_text else []
+
+    @cached_property
+    def scoring(self) -> bool:
+        """Whether there is a recogniser, and a test row with words against which to count its errors."""
+        rows = self.datasets[WHOLE].rows
+        return bool(self.recognisers) and any(map(normalise, rows["text"][tested_rows(rows)]))
+
+    @property
+    def outcomes(self) -> list[str]:
+        """The files of decoded speakers: one for each recogniser, stage, fold and shard with test rows."""
+        rows = self.datasets[self.recognised].rows
+        places = sorted(
+            set(zip(*(rows[name][tested_rows(rows)].tolist() for name in ("fold", "shard")), strict=True))
+        )
+        stages = ["known", "saved", *["identified"] * bool(self.identifiers)]
+        files = [f"{fold}/{shard}/{stage}" for fold, shard in places for stage in stages]
+        files += [f"native/{shard}/known" for shard in self.shards("native")]
+        return [f"work/recognition/{name}/{file}.json" for name in self.recognisers for file in files]
+
+    @property
+    def identifiers(self) -> list[str]:
+        """The families that choose a model in some condition."""
+        conditions = self.protocol.conditions(False) if self.protocol else []
+        return sorted({one.identifier for one in conditions} - {""})
+
+    @property
+    def saved_parts(self) -> dict[str, str]:
+        """The saved model's folders, and where each is made."""
+        parts = {name: f"work/{name}/all/model" for name in [*self.families, "fusion"]}
+        recognisers = self.recognisers if self.scoring else {}
+        return parts | {
+            it.part or name: f"work/recognition/{name}/all/model" for name, it in recognisers.items()
+        }

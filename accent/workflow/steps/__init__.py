@@ -1,0 +1,1 @@
+"""What the rules call, one function a rule. A step reads, calls and writes, and imports no other step."""

@@ -1,0 +1,65 @@
+"""The baseline recogniser, its features, and its alignment of the accented speech."""
+
+import itertools
+from pathlib import Path
+
+from accent.acoustic.alignment import align, alignment_lexicon
+from accent.acoustic.baseline import Baseline
+from accent.acoustic.context_free import ContextFreeModel
+from accent.acoustic.counts import accumulate, save_counts
+from accent.acoustic.features import FrontEnd
+from accent.acoustic.lexicon import read_dictionaries
+from accent.acoustic.own_model import take
+from accent.acoustic.training import make_baseline
+from accent.corpus.table import Table
+from accent.corpus.text import transcripts_of
+from accent.kaldi.archives import read_matrices, read_waves, stream, write_integers, write_matrices
+
+
+def features(waves: Path, rate: int, features: Path, baseline: Path | None) -> None:
+    """With the front end of the user's own `baseline`, or else the default one."""
+    front_end = Baseline(baseline).front_end if baseline else FrontEnd(rate)
+    with features.open("wb") as file:
+        write_matrices(file, front_end.features(stream([waves], read_waves), rate))
+
+
+def train(
+    table: Table,
+    features: list[Path],
+    dictionaries: list[Path],
+    voice: str | None,
+    rate: int,
+    size: tuple[int | None, int | None],
+    baseline: Path,
+    scratch: Path,
+    threads: int,
+) -> None:
+    dictionary = read_dictionaries(dictionaries)
+    make_baseline(baseline, scratch, features, transcripts_of(table), dictionary, voice, rate, size, threads)
+
+
+def take_own(source: Path, dictionaries: list[Path], voice: str | None, rate: int, baseline: Path) -> None:
+    take(source, baseline, read_dictionaries(dictionaries), voice, rate)
+
+
+def drop_contexts(baseline: Path, context_free: Path) -> None:
+    ContextFreeModel.of(Baseline(baseline)).save(context_free)
+
+
+def align_shard(
+    table: Table, shard: str, features: Path, baseline: Path, alignments: Path, counts: Path
+) -> None:
+    recogniser, rows = Baseline(baseline), table.where(table["shard"] == shard)
+    said = recogniser.transcripts(rows)
+    aligned = align(recogniser, stream([features]), said, alignment_lexicon(recogniser, said.values()))
+    with alignments.open("wb") as file:
+        write_integers(file, aligned.items())
+
+    rows = rows.where(rows["adapt"])
+    speaker = dict(zip(rows["key"].tolist(), rows["speaker_key"].tolist(), strict=True))
+    usable = stream([features], read_matrices, speaker.keys() & aligned.keys())
+    by_speaker = {
+        name: accumulate(recogniser.model, ((frames, aligned[key]) for key, frames in utterances))
+        for name, utterances in itertools.groupby(usable, lambda entry: speaker[entry[0]])
+    }
+    save_counts(counts, by_speaker)

@@ -1,0 +1,97 @@
+"""What every family goes through: fitting, fusion, and speech other than the rows that it was tested on."""
+
+from pathlib import Path
+
+import numpy as np
+
+from accent.corpus.cuts import PieceLength
+from accent.corpus.stored import StoredSpeech
+from accent.corpus.table import Table, places_of, scored_rows
+from accent.files import write_json
+from accent.identification.families import family
+from accent.identification.fusion.model import FUSED, Fusions
+from accent.identification.identifier import Identifier
+from accent.identification.lengths import shortened
+from accent.identification.rows import Rows
+from accent.identification.scores import Systems, load_scores, save_scores
+from accent.identification.validation import Validation, save_fold
+from accent.plugins import Bind, PlugIn, resolve
+
+
+def fit_family(
+    table: Table,
+    fitted_table: Table,
+    waves: list[Path],
+    fitted_waves: list[Path],
+    plug_in: PlugIn,
+    bind: Bind,
+    fold: str,
+    rate: int,
+    inner_folds: int,
+    seed: int,
+    scores: Path,
+    model: Path,
+) -> None:
+    record, views = family(plug_in.name), ((fitted_table, fitted_waves), (table, waves))
+    fitted, tested = (bind(record.stored) if record.stored else StoredSpeech(*view, rate) for view in views)
+    fit = bind(record.fit)
+    validation = Validation(
+        lambda rows, folder: fit(rows, fitted, folder), resolve(record.load), tested, bool(record.stored)
+    )
+    training = (Rows.of(rows, fold, inner_folds, seed) for rows, _ in views)
+    validation.run(next(training), next(training), table["key"][scored_rows(table, fold)], model, scores)
+
+
+def _headlines(paths: list[Path], keys: np.ndarray) -> Systems:
+    tables = [load_scores(path)[0] for path in paths]
+    return {table.system: table.scores[places_of(table.keys, keys)] for table in tables}
+
+
+def fuse(
+    table: Table, fold: str, inner_folds: int, seed: int, families: list[Path], scores: Path, model: Path
+) -> None:
+    from accent.identification.fusion.training import fuse_families
+
+    rows, tested = Rows.of(table, fold, inner_folds, seed), table["key"][scored_rows(table, fold)]
+    training = _headlines(families, rows.keys)
+    fusions, inner = fuse_families(training, rows, [name for name in training if family(name).needs_text])
+    fusions.save(model)
+    save_fold(scores, rows, inner, tested, Fusions.load(model).apply(_headlines(families, tested)))
+
+
+def _identifier(models: list[Path], fusion: Path, chunk: float | None) -> Identifier:
+    return Identifier({path.parts[-3]: path for path in models}, Fusions.load(fusion), PieceLength.of(chunk))
+
+
+def shorten(
+    table: Table,
+    fold: str,
+    waves: list[Path],
+    rate: int,
+    models: list[Path],
+    fusion: Path,
+    scores: list[Path],
+    chunk: float | None,
+    speakers: int,
+    answers: Path,
+) -> None:
+    tested = table.where(scored_rows(table, fold))
+    known, speech = _headlines(scores, tested["key"]), StoredSpeech(table, waves, rate)
+    write_json(answers, list(shortened(tested, speech, _identifier(models, fusion, chunk), known, speakers)))
+
+
+def identify_view(
+    table: Table,
+    fold: str,
+    waves: list[Path],
+    rate: int,
+    models: list[Path],
+    fusion: Path,
+    chunk: float | None,
+    scores: Path,
+) -> None:
+    keys, identifier = table["key"][scored_rows(table, fold)], _identifier(models, fusion, chunk)
+    speech = StoredSpeech(table, waves, rate)
+    by_shard = [identifier.scores(speech(own["key"].tolist())) for own in table.find(keys).by_shard()]
+    fused = np.concatenate([own[FUSED] for own in by_shard])
+    save_scores(scores, {FUSED: fused}, keys, identifier.fusions.accents)

@@ -1,0 +1,101 @@
+"""Features, codebooks, UBMs and extractors."""
+
+from pathlib import Path
+
+import numpy as np
+
+from accent.corpus.table import Table, scored_rows, training_rows
+from accent.files import link, read_json, write_json
+from accent.identification.backends.sampling import spread_rows
+from accent.identification.ivector import binaries
+from accent.identification.ivector.codebook import grow
+from accent.identification.ivector.extractor import start_keys
+from accent.identification.ivector.features import features
+from accent.identification.ivector.model import Backends, load_ivectors
+from accent.identification.ivector.training import ExtractorTraining, train_ubm, ubm_sample
+from accent.identification.ivector.ubm import Statistics
+from accent.kaldi.archives import read_waves, stream, write_matrices
+from accent.kaldi.gmm import DiagonalGmm
+
+PLOTTED_ROWS = 600
+
+
+def compute_features(waves: Path, rate: int, feats: Path, lengths: Path) -> None:
+    computed = dict(features(dict(stream([waves], read_waves)), rate))
+    with feats.open("wb") as file:
+        write_matrices(file, computed.items())
+    write_json(lengths, {key: len(frames) for key, frames in computed.items()})
+
+
+def _sample(table: Table, fold: str, feats: list[Path], lengths: list[Path], size: int) -> np.ndarray:
+    frames = {key: count for path in lengths for key, count in read_json(path).items()}
+    return ubm_sample(
+        feats, {key: frames[key] for key in table["key"][training_rows(table, fold)].tolist()}, size
+    )
+
+
+def codebook(
+    table: Table, fold: str, size: int, feats: list[Path], lengths: list[Path], half: list[Path], codes: Path
+) -> None:
+    np.save(codes, grow(_sample(table, fold, feats, lengths, size), size, *map(np.load, half)))
+
+
+def ubm(
+    table: Table,
+    fold: str,
+    size: int,
+    feats: list[Path],
+    lengths: list[Path],
+    codes: Path,
+    engine: str,
+    passes: int,
+    ubm: Path,
+    scratch: Path,
+) -> None:
+    link(train_ubm(_sample(table, fold, feats, lengths, size), np.load(codes), engine, passes, scratch), ubm)
+
+
+def statistics(
+    table: Table,
+    fold: str,
+    size: int,
+    ubm: Path,
+    feats: list[Path],
+    statistics: Path,
+    posteriors: Path | None,
+) -> None:
+    keys = None
+    if posteriors:
+        binaries.write_posteriors(ubm, size, stream(feats), posteriors)
+        # Kaldi gathers its own statistics, so its extractors need only those from which they start.
+        keys = start_keys(table["key"][training_rows(table, fold)])
+    gather = Statistics(DiagonalGmm.load(ubm))
+    with statistics.open("wb") as file:
+        write_matrices(file, ((key, gather(frames)) for key, frames in stream(feats, keys=keys)))
+
+
+def extractor(
+    table: Table,
+    fold: str,
+    dim: int,
+    ubm: Path,
+    statistics: list[Path],
+    feats: list[Path],
+    posteriors: list[Path],
+    passes: int,
+    seed: int,
+    extractor: Path,
+    ivectors: Path,
+    scratch: Path,
+) -> None:
+    index = binaries.join_posteriors(posteriors, scratch / "post.scp") if posteriors else None
+    training = ExtractorTraining(DiagonalGmm.load(ubm), statistics, feats, index)
+    link(training.train(table["key"][training_rows(table, fold)], dim, passes, seed, scratch), extractor)
+    training.extract(extractor, set(table["key"].tolist()), ivectors)
+
+
+def project(table: Table, fold: str, ivectors: Path, backends: Path, points: Path) -> None:
+    tested = table.where(scored_rows(table, fold))
+    tested = tested.where(spread_rows(tested["accent"], tested["speaker_key"], PLOTTED_ROWS))
+    projected = Backends.load(backends).projected(load_ivectors(ivectors, tested["key"]))
+    np.savez(points, allow_pickle=False, accents=tested["accent"], **projected)

@@ -1,0 +1,34 @@
+"""The files that each target asks for."""
+
+from accent.workflow.plan import Plan
+
+ACCURACY = {
+    name: f"results/{name}.tsv" for name in ("accuracy", "predictions", "comparisons", "confusions", "gender")
+}
+WORD_ERROR = [f"results/{name}.tsv" for name in ("wer", "conditions", "wer_tests")]
+DESCRIBED = ["results/corpus.tsv", "results/about.json"]
+REPORTED = ["results/report.html", "results/figures", "results/tables"]
+REJECTED, MODEL = "results/rejected.tsv", "results/model"
+
+
+def checked(plan: Plan) -> list[str]:
+    return [REJECTED, *(f"work/data/{dataset}/utterances.json" for dataset in plan.datasets)]
+
+
+def identified(plan: Plan) -> list[str]:
+    checks = [
+        "results/checks.tsv",
+        "results/duplicates.tsv",
+        *["results/seconds.tsv"] * bool(plan.without_text),
+    ]
+    return [*DESCRIBED, *ACCURACY.values(), *checks, *plan.offered("results", plan.families)]
+
+
+def recognised(plan: Plan) -> list[str]:
+    tables = [
+        *WORD_ERROR,
+        "results/backoffs.tsv",
+        "results/transcripts",
+        *plan.offered("results", plan.recognisers),
+    ]
+    return tables if plan.scoring else []

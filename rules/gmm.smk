@@ -1,0 +1,95 @@
+# The Kaldi recogniser's graphs, and its reports on them and on the transcripts.
+
+from accent.acoustic import BASELINE
+from accent.recognition import gmm
+
+asr = plan.settings.asr
+
+
+rule build_graph:
+    """Mix the general language model with the corpus's bigram, and compile the decoding graph."""
+    input:
+        table=plan.table(plan.recognised),
+        baseline=BASELINE,
+    output:
+        graph=directory("work/asr/{fold}/graph"),
+        bigrams="work/asr/{fold}/bigrams.json",
+    log:
+        "logs/build_graph/{fold}.log",
+    benchmark:
+        "work/times/build_graph/{fold}.tsv"
+    conda:
+        KALDI
+    resources:
+        mem_mb=4 * gmm.prepared(plan).mem_mb - 3800 + 60 * plan.hours("baseline"),
+        runtime=60,
+    params:
+        **plan.step(
+            "gmm.build",
+            table=plan.columns(plan.recognised, "text", "fold", "adapt"),
+            lm=asr.lm,
+            files=plan.watched(asr.lm.arpa),
+            word_penalty=asr.decoding.word_penalty,
+        ),
+    shell:
+        RUN
+
+
+rule text_overlap:
+    """Measure how much of the test text the language model and the adaptation data have seen."""
+    input:
+        table=plan.table(plan.recognised),
+        baseline=BASELINE,
+        graphs=[gmm.graph_folder(plan, fold) for fold in plan.folds],
+    output:
+        overlap="results/text_overlap.tsv",
+    log:
+        "logs/text_overlap.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=gmm.prepared(plan).mem_mb,
+        runtime=10,
+    params:
+        **plan.step(
+            "gmm.text_overlap",
+            table=plan.columns(plan.recognised, "speaker_key", "group", "fold", "test", "adapt", "text"),
+            folds=plan.folds,
+            lm=asr.lm,
+            leave_one_out=plan.protocol.leave_one_out,
+        ),
+    shell:
+        RUN
+
+
+rule diagnose_baseline:
+    """List the rows and words that the baseline could not use, and write out its forced alignment."""
+    input:
+        table=plan.table("corpus"),
+        baseline_table=plan.table("baseline"),
+        native_table=plan.table("native"),
+        baseline=BASELINE,
+        alignments=plan.files("corpus", "ali.ark", "asr"),
+        hypotheses="work/recognition/hypotheses.json",
+        native="work/recognition/native.json",
+    output:
+        problems="results/asr_problems.tsv",
+        missing="results/missing_words.tsv",
+        ctm="work/asr/forced.ctm",
+        mlf="work/asr/forced.mlf",
+    log:
+        "logs/diagnose_baseline.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=600 + 50 * plan.hours(),
+        runtime=10 + plan.hours() // 4,
+    params:
+        **plan.step(
+            "gmm.diagnose",
+            table=plan.columns("corpus", "id", "text"),
+            baseline_table=plan.columns("baseline", "id", "text"),
+            native_table=plan.columns("native", "id", "text"),
+        ),
+    shell:
+        RUN

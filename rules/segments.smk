@@ -1,0 +1,49 @@
+# The phones of speech that is aligned with its transcript.
+
+from accent.acoustic import BASELINE, CONTEXT_FREE
+from accent.identification import aligned
+
+
+rule measure_segments:
+    """Measure the spectrum and duration of every aligned phone, and which phones it sounds like."""
+    input:
+        table=lambda w: plan.table(w.dataset),
+        baseline=BASELINE,
+        context_free=CONTEXT_FREE,
+        features="work/data/{dataset}/{shard}/mfcc.ark",
+        alignments="work/asr/{dataset}/{shard}/ali.ark",
+    output:
+        segments="work/data/{dataset}/{shard}/segments.npz",
+    log:
+        "logs/measure_segments/{dataset}-{shard}.log",
+    benchmark:
+        "work/times/measure_segments/{dataset}-{shard}.tsv"
+    conda:
+        KALDI
+    resources:
+        mem_mb=1000,
+        runtime=20,
+    params:
+        **plan.step("segments.measure", table=lambda w: plan.columns(w.dataset, "text")),
+    shell:
+        RUN
+
+
+rule describe_accents:
+    """List the phones and words that set each accent apart."""
+    input:
+        **aligned.prepared(plan).files,
+        table=plan.table(),
+    output:
+        distinctive="results/distinctive.tsv",
+    log:
+        "logs/describe_accents.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=aligned.prepared(plan).mem_mb,
+        runtime=10,
+    params:
+        **plan.step("segments.describe", table=plan.columns(plan.identified, "speaker_key", "accent")),
+    shell:
+        RUN

@@ -1,0 +1,76 @@
+import numpy as np
+import pytest
+from scipy.special import log_softmax
+
+from accent.identification.fusion.model import Model, load
+from accent.identification.fusion.training import cross_fit, fit, memberships
+from accent.identification.scores import TEST
+from accent.report.accuracy import calibration_error
+
+
+def evidence(rows, seed=0, shares=(0.25,) * 4):
+    """A lead of `a` in unit noise has the log likelihood ratio `a` times the score."""
+    random = np.random.default_rng(seed)
+    labels = random.choice(4, rows, p=shares)
+    leads = {"strong": 1.5, "weak": 0.6, "useless": 0, "wrong": -0.5}
+    return {
+        name: lead * np.eye(4)[labels] + random.normal(size=(rows, 4)) for name, lead in leads.items()
+    }, labels
+
+
+def test_fusion_recovers_the_true_posterior():
+    shares = np.array([0.5, 0.3, 0.1, 0.1])
+    scores, labels = evidence(20_000, shares=shares)
+    scores["weak"] = 1000 * scores["weak"] + 77
+    fusion = fit(scores, labels, np.ones(len(labels)))
+    assert np.array(fusion.weights) * [1, 1000, 1, 1] == pytest.approx([1.5, 0.6, 0, 0], abs=0.05)
+    assert log_softmax(fusion.offsets) == pytest.approx(np.log(shares), abs=0.06)
+    assert calibration_error(fusion.log_probabilities(scores), labels) < 0.015
+
+
+def test_fusion_of_few_speakers_is_not_worse_than_its_best_member():
+    (scores, labels), (fresh, truth) = evidence(60), evidence(5000, seed=1)
+    fused = fit(scores, labels, np.ones(60)).log_probabilities(fresh)
+    assert np.mean(fused.argmax(axis=1) == truth) > np.mean(fresh["strong"].argmax(axis=1) == truth) - 0.01
+
+
+def test_perfect_and_constant_members_give_finite_probabilities():
+    labels = np.arange(12) % 4
+    scores = {"perfect": np.eye(4)[labels], "constant": np.zeros((12, 4))}
+    best = np.exp(fit(scores, labels, np.ones(12)).log_probabilities(scores)).max(axis=1)
+    assert ((best > 0.8) & (best < 0.99)).all()
+
+
+def test_a_freak_score_counts_no_more_than_the_widest_in_training():
+    scores, labels = evidence(500)
+    fusion = fit(scores, labels, np.ones(500))
+    row = dict.fromkeys(scores, np.zeros((1, 4))) | {"strong": np.array([[5.0, 0, 0, 0]])}
+    fused = fusion.log_probabilities(row | {"weak": np.array([[0, 1000.0, 0, 0]])})
+    assert fused.argmax() == 0 and fused.min() > -10
+
+
+def test_no_row_is_fused_with_its_own_label(tmp_path):
+    scores, labels = evidence(120)
+    inner = np.where(np.arange(120) < 100, np.arange(120) % 5, TEST)
+    fusion, fused = cross_fit(scores, labels[:100], np.ones(100), inner)
+    _, changed = cross_fit(scores, np.where(inner == 0, 0, labels)[:100], np.ones(100), inner)
+    assert (changed == fused).all(axis=1).tolist() == (inner == 0).tolist()
+    Model(list("abcd"), {"fused": fusion}).save(tmp_path)
+    assert load(tmp_path).fusions["fused"].log_probabilities(scores)[100:] == pytest.approx(fused[100:])
+
+
+def test_only_fused_with_text_needs_a_transcript():
+    assert memberships(["ivector"]) == {"fused": ["ivector"]}
+    assert memberships(["aligned"]) == {"fused-with-text": ["aligned"]}
+    assert memberships(["phonotactic", "ivector", "aligned", "encoder"]) == {
+        "fused": ["encoder", "ivector", "phonotactic"],
+        "fused-with-text": ["aligned", "encoder", "ivector", "phonotactic"],
+        "fused/ivector+phonotactic": ["ivector", "phonotactic"],
+    }
+
+
+def test_calibration_error_by_hand():
+    probabilities = np.array([[0.95, 0.05], [0.95, 0.05], [0.35, 0.65], [0.35, 0.65]])
+    assert calibration_error(np.log(probabilities), np.array([0, 1, 1, 1])) == pytest.approx(
+        (0.45 + 0.35) / 2
+    )

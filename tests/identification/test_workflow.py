@@ -1,0 +1,166 @@
+"""From audio to the report, on made-up voices whose accents are sets of resonances."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import soundfile
+from scipy.signal import lfilter
+from support import run_workflow
+
+from accent.corpus.table import Speech, Table
+from accent.identification.ivector.model import load
+from accent.identification.scores import load_scores
+from accent.kaldi.archives import read_waves, stream
+from accent.report.summary import show
+from accent.tsv import read_tsv
+
+RATE, SPEAKERS = 8000, 24
+ACCENTS = ["<i>north</i> & $x_1$", "=1+1", "_östlich 100%"]
+CONFIG = {
+    "corpus": {"path": "manifest.tsv"},
+    "systems": ["ivector"],
+    "inner_folds": 3,
+    "ivector": {"ubm_sizes": [8], "dims": [6, 30], "engine": "batched", "passes": 2},
+    "backends": {"leave_one_speaker_out": True},
+}
+
+
+def voice(seed, sounds, room):
+    """Three seconds of `sounds` (0 to 2) in a `room` (0 to 2), with pauses."""
+    random = np.random.default_rng(seed)
+    angles = np.roll([0.4, 0.9, 1.4, 1.9, 2.5], sounds)[random.choice(5, 30, p=[0.5, 0.3, 0.1, 0.05, 0.05])]
+    pieces = [lfilter([0.02], [1, -1.9 * np.cos(angle), 0.9], random.normal(size=800)) for angle in angles]
+    speech = np.concatenate([piece * (place % 6 != 3) for place, piece in enumerate(pieces)])
+    return speech + lfilter([3e-4], [1, 0.7 * (room - 1)], random.normal(size=len(speech)))
+
+
+def make_corpus(
+    folder, audio=lambda speaker, take: voice([speaker, take], speaker % 3, 0), accent=lambda s: s % 3
+):
+    folder.mkdir(exist_ok=True)
+    rows = []
+    for speaker, take in np.ndindex(SPEAKERS, 2):
+        soundfile.write(folder / f"{speaker}-{take}.wav", audio(speaker, take), RATE)
+        label, gender = ACCENTS[accent(speaker)], "fm"[speaker // 6 % 2]
+        rows.append([f"{speaker}-{take}.wav", f"s{speaker:02}", label, gender, speaker // 3 % 2])
+    lines = [["path", "speaker", "accent", "gender", "fold"], *rows]
+    (folder / "manifest.tsv").write_text("".join("\t".join(map(str, line)) + "\n" for line in lines))
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("scoring")
+    make_corpus(folder)
+    run_workflow(folder, CONFIG, "check", "results/report.html")
+    return folder
+
+
+def rows_of(folder, name, key):
+    return {row[key]: row for row in read_tsv(folder / f"results/{name}.tsv")}
+
+
+def test_every_system_is_tabulated_and_the_planted_accents_are_found(run):
+    accuracy = rows_of(run, "accuracy", "system")
+    assert list(accuracy)[:2] == ["fused", "ivector"]
+    named = [
+        "ivector-test-selected",
+        "ivector-loso",
+        "ivector/vote/lda+sda+nca",
+        "ivector/8x30/sda-lda-transductive",
+    ]
+    assert all(float(accuracy[name]["accuracy"]) > 80 for name in ["fused", "ivector", *named])
+    assert float(accuracy["control-silence"]["accuracy"]) < 60
+    assert {row["status"] for row in rows_of(run, "checks", "check").values()} == {"ok"}
+    predictions = read_tsv(run / "results/predictions.tsv")
+    for name, row in accuracy.items():
+        right = [each["accent"] == each["predicted"] for each in predictions if each["system"] == name]
+        assert (len(right), 100 * np.mean(right)) == pytest.approx((48, float(row["accuracy"])), abs=0.01)
+    seconds = [row for row in read_tsv(run / "results/seconds.tsv") if row["system"] == "fused"]
+    assert [(row["seconds"], round(float(row["heard"]))) for row in seconds] == [("3", 3), ("10", 6)]
+    assert float(seconds[1]["accuracy"]) > 80
+
+
+def test_the_moved_model_gives_the_score_tables_test_rows(run, tmp_path):
+    shutil.copytree(run / "work/ivector/0/model", tmp_path / "model")
+    headline = load_scores(run / "work/ivector/0/scores.npz")[0]
+    waves = dict(stream(sorted(run.glob("work/data/corpus/*/wav.ark")), read_waves))
+    speech = [Speech(waves[key], RATE) for key in headline.keys[headline.is_test]]
+    model = load(tmp_path / "model")
+    assert model.score(speech) == pytest.approx(headline.scores[headline.is_test], abs=2e-3)
+    assert model.score(speech[3:4]) == pytest.approx(model.score(speech)[3:4], abs=1e-4)
+
+
+def test_loading_a_model_imports_neither_scikit_learn_nor_pandas():
+    code = "import sys, accent.identification.ivector.model, accent.identification.fusion.model\n"
+    code += "print({'sklearn', 'pandas'} & set(sys.modules))"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
+
+
+def test_test_labels_and_other_test_speakers_change_no_score(run, tmp_path):
+    make_corpus(
+        tmp_path,
+        audio=lambda speaker, take: voice([speaker, take], speaker % 3 + (speaker == 0), 0),
+        accent=lambda speaker: (speaker + (speaker // 3 % 2 == 0)) % 3,
+    )
+    run_workflow(tmp_path, CONFIG, "check", "work/fusion/0/scores.npz")
+
+    def others(folder, stage):
+        table = Table.load(folder / "work/data/corpus/utterances.json")
+        for system in load_scores(folder / f"work/{stage}/0/scores.npz"):
+            rows = zip(table.find(system.keys)["id"], system.scores.tolist(), strict=True)
+            yield {name: scores for name, scores in rows if not name.startswith("0-")}
+
+    for stage in ("ivector", "fusion"):
+        assert list(others(tmp_path, stage)) == list(others(run, stage))
+
+
+def test_changing_a_back_end_reruns_no_extractor(run):
+    changed = CONFIG | {"backends": {"pairings": ["lda-svm"], "length_normalisation": False}}
+    planned = run_workflow(run, changed, "--dry-run", "results/accuracy.tsv")
+    rules = set(re.findall(r"^(?:local)?rule (\w+):", planned.stdout + planned.stderr, re.MULTILINE))
+    assert rules == {"fit_backends", "vote", "vote_on_test", "fuse", "tabulate_accuracy"}
+
+
+def test_labels_stay_text(run):
+    page, latex = ((run / "results" / name).read_text() for name in ("report.html", "tables/corpus.tex"))
+    assert "&lt;i&gt;north&lt;/i&gt; &amp; $x_1$" in page and "<i>north" not in page
+    assert not re.search(r"""(src|href)=["'](?!data:)""", page)
+    assert r"\textless{}i\textgreater{}north\textless{}/i\textgreater{} \& \$x\_1\$" in latex
+    assert r"\_östlich 100\%" in latex
+    assert "\t'=1+1\t" in (run / "results/predictions.tsv").read_text()
+    figures = {path.stem: path.read_bytes()[:4] for path in (run / "results/figures").glob("*.pdf")}
+    assert figures == dict.fromkeys(["projections", "grid", "confusions", "seconds"], b"%PDF")
+
+
+def test_the_summary_shows_only_current_results(run, capsys):
+    show(run / "results")
+    shown, fused = capsys.readouterr().out, rows_of(run, "accuracy", "system")["fused"]
+    assert "3 accents, 24 speakers, 48 utterances" in shown
+    assert f"fused system names the accent of {float(fused['accuracy']):.1f}%" in shown
+    assert "Warning" not in shown and "report.html" in shown
+    show(run / "results", [run / "results/corpus.tsv"])
+    assert "fused" not in capsys.readouterr().out
+
+
+def test_a_room_and_a_copy_are_warned_of(tmp_path, capsys):
+    def audio(speaker, take):
+        return voice([0 if (speaker, take) == (3, 0) else speaker, take], 0, room=speaker % 3)
+
+    make_corpus(tmp_path, audio)
+    run_workflow(tmp_path, CONFIG | {"backends": {"pairings": ["lda-lda"]}}, "results/checks.tsv")
+    (pair,) = read_tsv(tmp_path / "results/duplicates.tsv")
+    assert {pair["id"], pair["other_id"]} == {"0-0.wav", "3-0.wav"}
+    show(tmp_path / "results", [tmp_path / "results/checks.tsv"])
+    warnings = [line for line in capsys.readouterr().out.splitlines() if line.startswith("Warning")]
+    assert "gives the accent away" in warnings[0] and "1 in two folds" in warnings[1]
+
+
+def test_shuffled_labels_give_chance(tmp_path):
+    make_corpus(tmp_path, accent=lambda speaker: (speaker + speaker // 6) % 3)
+    run_workflow(tmp_path, CONFIG, "results/accuracy.tsv")
+    accuracy = rows_of(tmp_path, "accuracy", "system")
+    assert float(accuracy["ivector"]["ci_low"]) < 100 / 3
