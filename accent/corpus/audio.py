@@ -1,34 +1,22 @@
 """Any recording to what Kaldi hears: dithered 16-bit mono at one rate."""
 
-import contextlib
-import io
-import os
-import re
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 import numpy as np
-import soundfile
 import soxr
 
+from accent.corpus.media import BadAudio, Bytes, blocks, cut_off, opened, recorded_rate
+from accent.corpus.places import bytes_at
 from accent.corpus.table import Speech
-from accent.errors import AccentError
 
 MIN_RATE = 8000
 MIN_SECONDS = 0.25
 MAX_HOURS = 6
-END_TOLERANCE = 0.1  # seconds; rounded times and codecs' delays put an end slightly past the last sample
+END_TOLERANCE = 0.5  # seconds by which a segment may overshoot its recording, as in Kaldi's extract-segments
 SILENCE = 8 / 32768  # peak to peak
-BLOCK = 1 << 20
-SLACK_BYTES = 1024  # some writers count the header as data
-UNKNOWN_SIZE = 0x7F000000  # a program that writes to a pipe declares about 2 or 4 GB
-
-
-class BadAudio(AccentError):
-    """The reason why a recording or a segment cannot be used."""
+QUIET = 10 ** (-50 / 20)  # root mean square; below it, dither and rounding would bury the weaker sounds
 
 
 class NoSound(BadAudio):
@@ -45,7 +33,7 @@ class Recording:
 
     def speech(self, start: float = 0, end: float = 0, channel: int = 0) -> np.ndarray:
         """A segment as Kaldi hears it. An `end` of 0 is the file's end; a `channel` counts from 1."""
-        if start >= self.seconds or end > self.seconds + END_TOLERANCE:
+        if start >= self.seconds or end >= self.seconds + END_TOLERANCE:
             raise BadAudio(f"the segment runs past the end of the recording, at {self.seconds:.2f} s")
         if channel > self.samples.shape[1]:
             raise BadAudio(f"there is no channel {channel}: the recording has {self.samples.shape[1]}")
@@ -82,95 +70,49 @@ def finish(samples: np.ndarray, rate: int) -> np.ndarray:
         raise NoSound(
             f"the audio is too short: {len(samples) / rate:.2f} s, where {MIN_SECONDS} s is the least"
         )
-    peak = max(1.0, float(samples.max()), -float(samples.min()))  # floats may exceed full scale
+    if quiet := samples.std() < QUIET:
+        samples = samples - samples.mean()
+    peak = max(0.0 if quiet else 1.0, float(samples.max()), -float(samples.min()))  # floats may exceed 1
     scaled = samples * np.float32(32768 / peak)
     scaled += np.random.default_rng(zlib.crc32(scaled.data)).standard_normal(len(scaled), dtype=np.float32)
     return np.rint(scaled, out=scaled).clip(-32768, 32767, out=scaled).astype(np.int16)
 
 
-@contextlib.contextmanager
-def opened(file: IO[bytes]) -> Iterator[soundfile.SoundFile]:
-    """Open by content, whatever the file is called."""
-    head = os.pread(file.fileno(), 1024, 0)
-    if not head:
-        raise BadAudio("the file is empty")
-    if head.startswith(b"NIST") and b"shorten" in head:
-        raise BadAudio("the file is Shorten-compressed SPHERE. Convert it with: sph2pipe -f wav IN OUT")
-    # A recorder that never came back to its header leaves a size of 0, which libsndfile believes.
-    unsized = head.startswith(b"RIFF") and re.search(rb"data\0{4}", head[:100])
-    source = (
-        io.BytesIO(file.read().replace(unsized[0], b"data" + b"\xff" * 4, 1))
-        if unsized
-        else os.dup(file.fileno())
-    )
-    try:
-        sound = soundfile.SoundFile(source)
-    except soundfile.LibsndfileError as error:
-        raise BadAudio(
-            f"the file is not WAV, FLAC, MP3, Ogg or SPHERE audio ({error.error_string})"
-        ) from None
-    with sound:
-        yield sound
-
-
-def _cut_off(sound: soundfile.SoundFile, file: IO[bytes], frames: int) -> bool:
-    """Whether the file holds less than it promises. libsndfile only notes that in its log."""
-    head = os.pread(file.fileno(), 1 << 12, 0)
-    if sound.format == "NIST":
-        promised = re.search(rb"sample_count -i (\d+)", head)
-        return bool(promised and frames < int(promised[1]))
-    if sound.format == "OGG":
-        return "lacks an end-of-stream" in sound.extra_info or frames < sound.frames
-    if sound.format == "MP3":  # without a Xing header, the length is a guess
-        return (
-            b"Xing" in head or b"Info" in head
-        ) and frames < sound.frames - END_TOLERANCE * sound.samplerate
-    if sizes := re.search(r"^\s*(?:data|SSND) : (\d+) \(should be (\d+)\)", sound.extra_info, re.MULTILINE):
-        return int(sizes[2]) + SLACK_BYTES < int(sizes[1]) < UNKNOWN_SIZE
-    return frames < sound.frames < UNKNOWN_SIZE
-
-
-def decode(file: IO[bytes], rate: int) -> Recording:
+def decode(data: Bytes, rate: int) -> Recording:
     """Resample block by block, so that an hour at 96 kHz is never held in memory."""
-    with opened(file) as sound:
-        source, channels = sound.samplerate, sound.channels
-        if source < MIN_RATE:
-            raise BadAudio(f"the sample rate is {source} Hz, where {MIN_RATE} is the least")
-        resampler = soxr.ResampleStream(source, rate, channels) if source != rate else None
-        blocks, frames, first, last = [], 0, 0, 0
-        try:
-            while len(block := sound.read(BLOCK, dtype="float32", always_2d=True)):
-                if not np.isfinite(block).all():
-                    raise BadAudio("the audio has samples that are not finite")
-                span, size = _sounding(block), len(block)
-                if not last:  # padding must not shift the resampler's grid
-                    first = frames + span.start
-                    block = block[span.start :] if span.stop else block[:0]
-                last = frames + span.stop if span.stop else last
-                frames += size
-                if frames > MAX_HOURS * 3600 * source:
-                    raise BadAudio(f"the recording is longer than {MAX_HOURS} hours. Split it")
-                blocks.append(resampler.resample_chunk(block) if resampler else block)
-        except soundfile.LibsndfileError as error:
-            raise BadAudio(f"the file is truncated or damaged ({error.error_string})") from None
-        if _cut_off(sound, file, frames):
-            raise BadAudio(f"the file is truncated after {frames / source:.2f} s")
+    resampled, resampler, frames, first, last = [], None, 0, 0, 0
+    with opened(data) as (container, stream):
+        for block, source in blocks(container, stream):
+            if source < MIN_RATE:
+                raise BadAudio(f"the sample rate is {source} Hz, where {MIN_RATE} is the least")
+            if not np.isfinite(block).all():
+                raise BadAudio("the audio has samples that are not finite")
+            if not frames and source != rate:
+                resampler = soxr.ResampleStream(source, rate, block.shape[1])
+            span, size = _sounding(block), len(block)
+            if not last:  # padding must not shift the resampler's grid
+                first = frames + span.start
+                block = block[span.start :] if span.stop else block[:0]
+            last = frames + span.stop if span.stop else last
+            frames += size
+            if frames > MAX_HOURS * 3600 * source:
+                raise BadAudio(f"the recording is longer than {MAX_HOURS} hours. Split it")
+            resampled.append(resampler.resample_chunk(block) if resampler else block)
+        form, recorded = container.format.name, recorded_rate(stream)
+    seconds = frames / source if frames else 0.0
+    if cut_off(data, form, seconds):
+        raise BadAudio(f"the file is truncated or damaged: only {seconds:.2f} s of it is there")
     if not frames:
         raise BadAudio("the file is empty: it has a header and no samples")
     if resampler:
-        blocks.append(resampler.resample_chunk(np.zeros((0, channels), np.float32), last=True))
-    samples = np.concatenate(blocks)[: max(0, last - first) * rate // source]
-    return Recording(samples, rate, source, first / source, frames / source)
+        resampled.append(resampler.resample_chunk(block[:0], last=True))
+    samples = np.concatenate(resampled)[: max(0, last - first) * rate // source]
+    return Recording(samples, rate, recorded, first / source, seconds)
 
 
 def read_recording(path: Path, rate: int) -> Recording:
-    try:
-        with path.open("rb") as file:
-            return decode(file, rate)
-    except FileNotFoundError:
-        raise BadAudio("the file is missing") from None
-    except OSError as error:
-        raise BadAudio(f"the file cannot be read ({error.strerror})") from None
+    with bytes_at(str(path)) as data:
+        return decode(data, rate)
 
 
 def read_speech(path: Path, rate: int, text: str = "") -> Speech:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from accent.corpus.audio import BadAudio, Recording, decode, read_recording
+from accent.corpus.media import Bytes
 from accent.corpus.table import Table
 
 Facts = dict[str, dict[str, Any]]  # by key: `seconds` and the file's `rate`, or a `problem`
@@ -25,8 +26,7 @@ def read_source(path: str, command: str, rate: int) -> Recording:
         done = subprocess.run(shell, cwd=path, stdin=subprocess.DEVNULL, stdout=file, stderr=subprocess.PIPE)
         if done.returncode:
             raise BadAudio(f"the command failed: {done.stderr.decode(errors='replace').strip()[-200:]}")
-        file.seek(0)
-        return decode(file, rate)
+        return decode(Bytes(file), rate)
 
 
 def converted(table: Table, rate: int, read: Reader, facts: Facts) -> Iterator[tuple[str, np.ndarray]]:

@@ -1,59 +1,89 @@
 """What can be learnt about recordings without decoding them."""
 
 import contextlib
+import functools
 import os
+import re
 import shlex
-from collections.abc import Sequence
+import shutil
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
 
-from accent.corpus.audio import MAX_HOURS, MIN_RATE, UNKNOWN_SIZE, BadAudio, opened
+from accent.corpus.audio import MAX_HOURS, MIN_RATE
+from accent.corpus.media import HEADER_ONLY, BadAudio, opened, recorded_rate, stated_seconds
+from accent.corpus.places import bytes_at, in_archive, on_disk
 from accent.corpus.rows import Row, grouped, stop
 
 HEADERS = 3000  # a header takes 0.2 ms, so those of a larger corpus are sampled
 BYTES_PER_SECOND = 32000  # a guess for audio with no readable header
+BEFORE_PROGRAM = re.compile(r"\w+=.*|-.*|\d+|env|exec|command|nice|nohup|time|timeout")
+
+
+def _words(command: str) -> list[str]:
+    lexer = shlex.shlex(command, posix=True, punctuation_chars=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    with contextlib.suppress(ValueError):
+        return list(lexer)
+    return []
 
 
 def named_files(command: str, folder: str | Path) -> list[str]:
     """The files on which a command's output depends, as far as its words tell."""
-    with contextlib.suppress(ValueError):
-        paths = [str(Path(folder, word)) for word in shlex.split(command)]
-        return [path for path in paths if os.path.isfile(path)]  # noqa: PTH113
-    return []
+    paths = [in_archive(on_disk(str(Path(folder, word))))[0] for word in _words(command)]
+    return [path for path in paths if os.path.isfile(path)]  # noqa: PTH113
 
 
-def _stat(path: str) -> tuple[int, int]:
+def _programs(command: str, folder: str) -> Iterator[str]:
+    """The program that opens each part of a command line."""
+    opening = True
+    for word in _words(command):
+        if re.fullmatch(r"[|&;]+|<?\(", word):
+            opening = True
+        elif opening and not BEFORE_PROGRAM.fullmatch(word):
+            opening = False
+            yield str(Path(folder, word)) if "/" in word else word
+
+
+def _stat(path: str) -> tuple[int, ...]:
+    """Size and time. A file that may not be read has a mark too, since `chmod` changes neither."""
     try:
-        status = os.stat(path)  # noqa: PTH116
+        status = os.stat(path := in_archive(path)[0])  # noqa: PTH116
     except OSError:
         return 0, 0
-    return status.st_size, status.st_mtime_ns
+    return (status.st_size, status.st_mtime_ns) + (() if os.access(path, os.R_OK) else (0,))
 
 
 def _header(path: str) -> tuple[int, float] | None:
-    with contextlib.suppress(OSError, BadAudio), Path(path).open("rb") as file, opened(file) as sound:
-        if sound.samplerate >= MIN_RATE and 0 < sound.frames < UNKNOWN_SIZE * 2:
-            return sound.samplerate, sound.frames / sound.samplerate
+    """The rate, and the length or else 0."""
+    with (
+        contextlib.suppress(BadAudio),
+        bytes_at(path) as data,
+        opened(data, **HEADER_ONLY) as (container, stream),
+    ):
+        if (rate := recorded_rate(stream)) >= MIN_RATE:
+            return rate, stated_seconds(container, stream)
     return None
 
 
 def probe(rows: Sequence[Row]) -> set[int]:
     """Fill in each row's `stamp` and estimated `seconds`, and return the sample rates seen."""
     speakers = grouped(rows, "speaker")
-    rates, too_long = set(), []
+    rates, too_long, installed = set(), [], functools.cache(shutil.which)
     for own in speakers.values():
         sizes, sources = {}, []
         for row in own:
             paths = named_files(row.recipe, row.path) if row.recipe else [row.path]
             stats = {path: _stat(path) for path in paths}
-            row.stamp = str(list(stats.values()))
+            programs = _programs(row.recipe, row.path) if row.recipe else ()
+            row.stamp = str([*stats.values(), *(name for name in programs if not installed(name))])
             sources.append(next(reversed(stats), ""))
             sizes[sources[-1]] = stats.get(sources[-1], (0, 0))[0]
         files = sorted((path for path in sizes if sizes[path]), key=lambda path: (-sizes[path], path))
         picks = np.linspace(0, len(files) - 1, min(len(files), max(2, HEADERS // len(speakers))))
         headers = {files[at]: header for at in picks.round().astype(int) if (header := _header(files[at]))}
-        seconds = {path: length for path, (_, length) in headers.items()}
+        seconds = {path: length for path, (_, length) in headers.items() if length}
         pace = (
             sum(seconds.values()) / sum(sizes[path] for path in seconds) if seconds else 1 / BYTES_PER_SECOND
         )

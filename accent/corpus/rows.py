@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from accent.corpus.places import on_disk
 from accent.errors import AccentError
 from accent.files import digest
 
@@ -141,7 +142,7 @@ def make_row(given: Mapping[str, object], folder: str, place: str) -> Row:
     )
     if "\\" in written and not Path(folder, written).exists():
         written = written.replace("\\", "/")
-    path = os.path.join(folder, os.path.expanduser(written))  # noqa: PTH111, PTH118
+    path = on_disk(os.path.join(folder, os.path.expanduser(written)))  # noqa: PTH111, PTH118
     name = written + (f":{start:.10g}-{end:.10g}".removesuffix("-0") if start or end else "")
     return Row(
         place=place,

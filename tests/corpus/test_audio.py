@@ -4,8 +4,14 @@ import numpy as np
 import pytest
 import soundfile
 
-from accent.corpus import audio
+from accent.corpus import media
 from accent.corpus.audio import BadAudio, read_recording, read_speech
+from accent.model.recordings import speech_seconds
+
+SHORTEN = (
+    b"NIST_1A\n   1024\nchannel_count -i 1\nsample_rate -i 16000\nsample_n_bytes -i 2\n"
+    b"sample_coding -s26 pcm,embedded-shorten-v2.00\nend_head\n"
+)
 
 
 def heard(path, samples, rate=16000, target=16000, **options):
@@ -62,7 +68,7 @@ def test_dither_is_one_step_and_loud_floats_are_not_clipped(tmp_path, sound):
 
 
 def test_segments_keep_their_place_after_padding_over_several_blocks(tmp_path, sound, monkeypatch):
-    monkeypatch.setattr(audio, "BLOCK", 5000)
+    monkeypatch.setattr(media, "BLOCK", 5000)
     whole = np.c_[np.pad(sound(2), 16000), np.pad(sound(2, seed=1), 16000)]
     alone = heard(tmp_path / "part.wav", whole[24000:40000, 1])
     soundfile.write(tmp_path / "whole.wav", whole, 16000)
@@ -73,7 +79,9 @@ def test_segments_keep_their_place_after_padding_over_several_blocks(tmp_path, s
             recording.speech(*segment)
 
 
-@pytest.mark.parametrize("kind", ["WAV", "WAVEX", "AIFF", "FLAC", "NIST", "MP3", "VORBIS", "OPUS"])
+@pytest.mark.parametrize(
+    "kind", ["WAV", "WAVEX", "RF64", "CAF", "AIFF", "FLAC", "NIST", "MP3", "VORBIS", "OPUS"]
+)
 def test_truncated(tmp_path, sound, kind):
     options = {"format": "OGG", "subtype": kind} if kind in ("VORBIS", "OPUS") else {"format": kind}
     heard(path := tmp_path / "a", sound(6), **options)
@@ -88,7 +96,7 @@ def test_truncated(tmp_path, sound, kind):
         (None, "missing"),
         (b"", "empty"),
         (b"some text" * 50, "not WAV"),
-        (b"NIST_1A\n   1024\nsample_coding -s26 pcm,embedded-shorten-v2.00\nend_head\n", "sph2pipe"),
+        (SHORTEN.ljust(1024) + bytes(100), "sph2pipe"),
         (np.zeros(0), "empty"),
         (np.zeros(16000), "silent"),
         (np.full(16000, 0.3), "silent"),
@@ -107,9 +115,29 @@ def test_bad_audio_is_named(tmp_path, content, reason):
         read_speech(path, 16000)
 
 
-@pytest.mark.parametrize("options", [{"format": "MP3"}, {"format": "OGG", "subtype": "OPUS"}])
+@pytest.mark.parametrize("options", [{"format": "MP3"}, {"format": "OGG", "subtype": "VORBIS"}])
 def test_reading_compressed_audio_in_blocks_leaves_no_seams(tmp_path, sound, monkeypatch, options):
     soundfile.write(tmp_path / "a", sound(4), 16000, **options)
-    monkeypatch.setattr(audio, "BLOCK", 10000)
+    monkeypatch.setattr(media, "BLOCK", 10000)
     whole, _ = soundfile.read(tmp_path / "a", dtype="float32", always_2d=True)
     assert np.allclose(read_recording(tmp_path / "a", 16000).samples, whole, atol=1e-4)
+
+
+@pytest.mark.parametrize(
+    "kind", ["WAV PCM_U8", "WAV PCM_32", "WAV DOUBLE", "WAV ALAW", "AIFF PCM_S8", "FLAC PCM_24", "NIST ULAW"]
+)
+def test_lossless_samples_are_exactly_those_of_another_decoder(tmp_path, kind):
+    form, subtype = kind.split()
+    noise = np.random.default_rng(0).uniform(0.1, 0.9, (9000, 3)) * [1, -1, 1]
+    soundfile.write(tmp_path / "a", noise, 16000, format=form, subtype=subtype)
+    expected, _ = soundfile.read(tmp_path / "a", dtype="float32")
+    assert np.array_equal(read_recording(tmp_path / "a", 16000).samples, expected)
+
+
+@pytest.mark.parametrize(("decibels", "offset"), [(-45, 0), (-56, 0), (-70, 0), (-56, 0.01)])
+def test_very_quiet_audio_is_heard_as_at_full_level(tmp_path, sound, decibels, offset):
+    bursts = sound(4) / np.abs(sound(4)).max() * np.repeat([1, 0.01] * 4, 8000)
+    loud = heard(tmp_path / "loud.flac", bursts * 0.99, subtype="PCM_24")
+    quiet = heard(tmp_path / "quiet.flac", bursts * 10 ** (decibels / 20) + offset, subtype="PCM_24")
+    assert speech_seconds(quiet, 16000) == speech_seconds(loud, 16000) == pytest.approx(2, abs=0.15)
+    assert quiet.std() == pytest.approx(loud.std(), rel=0.03)
