@@ -14,4 +14,5 @@ def load(path: Path) -> Iterator[dict[str, object]]:
     clips = index.with_name("clips")
     for row in read_sheet(index, ["path", "speaker"], COLUMNS, quoted=False):
         name = row["path"] if "." in row["path"] else f"{row['path']}.mp3"
-        yield {**row, "id": name, "path": f"{clips}/{name}"}
+        accent = "" if row.get("accent") == "NA" else row.get("accent")
+        yield {**row, "id": name, "path": f"{clips}/{name}", "accent": accent}

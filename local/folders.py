@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from accent.corpus.layouts import AUDIO, MasterLabels, find, htk_words
-from accent.corpus.sheets import read_text
+from accent.corpus.layouts import AUDIO, MasterLabels, find, htk_words, text_if_any, untimed
+from accent.corpus.notes import note
+from accent.corpus.places import composed
 from accent.errors import AccentError
 
 FIELDS = ("accent", "gender", "speaker", "part", "fold", "group")
@@ -32,19 +33,29 @@ def load(
     mlf: Path | None = None,
     qualify_speakers: bool = False,
 ) -> Iterator[dict[str, object]]:
-    expression, labels = _expression(pattern), MasterLabels(mlf) if mlf else None
-    beside = {file.with_suffix(""): file for ending in (".lab", ".txt") for file in find(path, ending)}
+    expression, labels = _expression(composed(pattern)), MasterLabels(mlf) if mlf else None
+    beside = {
+        composed(file.with_suffix("")): file for ending in (".lab", ".txt") for file in find(path, ending)
+    }
+    taken, twins = set(), []
     for file in find(path, *AUDIO, *re.findall(r"\.\w+$", pattern.lower())):
-        relative = file.relative_to(path)
-        if not (match := expression.fullmatch(relative.as_posix())):
+        relative, name = file.relative_to(path), composed(file.with_suffix(""))
+        if not (match := expression.fullmatch(composed(relative.as_posix()))):
             yield {"path": file, "left_out": f"the path does not match {pattern}"}
             continue
+        twins += [relative] * (name in taken)
+        taken.add(name)
         row = match.groupdict()
         if qualify_speakers:
-            row["speaker"] = relative.as_posix()[: match.end("speaker")]
+            row["speaker"] = match.string[: match.end("speaker")]
         if labels:
             row["text"] = labels.text(relative)
-        elif transcript := beside.get(file.with_suffix("")):
-            text = read_text(transcript)
-            row["text"] = htk_words(text) if transcript.suffix.lower() == ".lab" else text
+        elif transcript := beside.get(name):
+            text = text_if_any(transcript)
+            row["text"] = htk_words(text) if transcript.suffix.lower() == ".lab" else untimed(text)
         yield {"path": file, **row}
+    if twins:
+        note(
+            f"Took {len(twins)} recordings, such as {twins[0]}, with a namesake in another format. "
+            "If they are copies, end `pattern` with one format's ending."
+        )

@@ -1,11 +1,13 @@
 """A Kaldi data folder: wav.scp and utt2spk, with any of segments, text, spk2gender and accent labels."""
 
+import re
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
 
+from accent.corpus.places import composed
 from accent.corpus.probing import named_files
-from accent.corpus.sheets import read_pairs
+from accent.corpus.textfiles import read_pairs
 from accent.errors import AccentError
 
 
@@ -34,7 +36,7 @@ def load(path: Path, root: Path | None = None, allow_commands: bool = False) -> 
                 f'{folder / "segments"}: "{name}" needs a line with its recording, start and end.'
             )
         recording, start, end, *channel = segments[name].split() if segments else (name, "", "")
-        if not (source := recordings.get(recording)):
+        if not (source := recordings.get(composed(recording))):
             raise AccentError(
                 f'{folder / "wav.scp"} has no recording "{recording}". Add it, or mend utt2spk.'
             )
@@ -49,10 +51,10 @@ def load(path: Path, root: Path | None = None, allow_commands: bool = False) -> 
             "path": root if command else root / source,
             "recipe": source.removesuffix("|") if command else "",
             "speaker": speaker,
-            "accent": by_utterance.get(name) or by_speaker.get(speaker),
-            "gender": genders.get(speaker),
+            "accent": by_utterance.get(name) or by_speaker.get(composed(speaker)),
+            "gender": genders.get(composed(speaker)),
             "text": texts.get(name),
             "start": start,
-            "end": "" if end in ("-1", "-1.0") else end,
+            "end": "" if re.fullmatch(r"-1(\.0*)?", end) else end,
             "channel": int(channel[0]) + 1 if channel else "",
         }

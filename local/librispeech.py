@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from accent.corpus.layouts import find, text_if_any
-from accent.corpus.sheets import read_pairs
+from accent.corpus.notes import put_off
+from accent.corpus.textfiles import read_pairs
 
 
 def load(path: Path) -> Iterator[dict[str, object]]:
@@ -14,7 +15,10 @@ def load(path: Path) -> Iterator[dict[str, object]]:
     readers = "\n".join(map(text_if_any, sorted(listings)))
     genders = dict(re.findall(r"^(\d+)\s*\|\s*([FM])", readers, re.MULTILINE))
     for transcript in transcripts:
-        for name, text in read_pairs(transcript).items():
+        texts = {}
+        with put_off():
+            texts = read_pairs(transcript)
+        for name, text in texts.items():
             speaker, audio = name.partition("-")[0], transcript.with_name(f"{name}.flac")
             yield {
                 "id": name,

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from accent.corpus.layouts import find
-from accent.corpus.sheets import read_text
+from accent.corpus.textfiles import read_text
 
 DIALECTS = {
     "ir": "irish",

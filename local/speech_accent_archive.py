@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from accent.corpus.layouts import AUDIO, find, find_one, text_if_any
+from accent.corpus.layouts import find_audio, find_one, text_if_any
+from accent.corpus.places import composed
 from accent.corpus.sheets import read_sheet
 
 COLUMNS = dict.fromkeys(("filename", "nativelanguage", "sex", "country", "filemissing"), "")
@@ -12,9 +13,9 @@ COLUMNS = dict.fromkeys(("filename", "nativelanguage", "sex", "country", "filemi
 def load(path: Path) -> Iterator[dict[str, object]]:
     index = find_one(path, "speakers_all.csv")
     text = text_if_any(index.with_name("reading-passage.txt"))
-    recordings = {file.stem: file for file in find(index.parent, *AUDIO)}
+    recordings = {composed(file.stem): file for file in find_audio(index.parent)}
     for row in read_sheet(index, list(COLUMNS), COLUMNS):
-        name, language = row["filename"], row["nativelanguage"]
+        name, language = composed(row["filename"]), row["nativelanguage"]
         absent = row["filemissing"].lower() == "true" or name not in recordings
         yield {
             "place": row["place"],

@@ -5,35 +5,25 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from praatio import textgrid
 
-from accent.corpus.layouts import AUDIO, find
+from accent.corpus.layouts import AUDIO, find, find_audio
+from accent.corpus.notes import put_off
+from accent.corpus.places import composed
+from accent.corpus.praat import Intervals, read_textgrid
 from accent.corpus.rows import plain
-from accent.corpus.sheets import read_sheet
+from accent.corpus.sheets import names_of, read_sheet
 from accent.errors import AccentError
 
 MARKUP = re.compile(r"\(\(.*?\)\)|\[.*?\]|<.*?>|\{.*?\}|\(.*?\)|\b(?:xxx+|sil|sp)\b|[*#@+=]", re.IGNORECASE)
 NOT_A_VOICE = re.compile(r"(?<![a-z])(phon|word|syll|segment|note|comment|transl|topic|style|noise)", re.I)
 LEAST_SECONDS = 0.5
 OVERLAP_SECONDS = 0.1  # boundaries on two tiers seldom agree exactly
-Intervals = list[tuple[float, float, str]]
+COLUMNS = names_of("path", "speaker", "accent", "tier", "channel", "gender", "part", "group", "fold")
 
 
 def _spoken(label: str) -> str:
     text = " ".join(MARKUP.sub(" ", label).split())
     return text if re.search(r"\w", text) else ""
-
-
-def _tiers(file: Path) -> dict[str, Intervals]:
-    try:
-        grid = textgrid.openTextgrid(str(file), False, reportingMode="silence", duplicateNamesMode="rename")
-    except Exception as error:
-        raise AccentError(
-            f"{file} is not a text TextGrid in UTF-8 or UTF-16 ({error}). Save it again."
-        ) from None
-    return {
-        it.name: list(map(tuple, it.entries)) for it in grid.tiers if isinstance(it, textgrid.IntervalTier)
-    }
 
 
 def _tier_of(person: dict[str, str], tier: str | None, tiers: dict[str, Intervals], file: Path) -> str:
@@ -71,14 +61,14 @@ def load(
         raise AccentError(
             "The textgrid loader needs `metadata`: a table with the columns file, speaker and accent."
         )
-    grids, audio = list(find(path, ".textgrid")), list(find(path, *AUDIO))
-    sounds = {key: file for file in audio for key in (file.stem, file.with_suffix(""))}
+    grids = list(find(path, ".textgrid"))
+    sounds = {composed(key): file for file in find_audio(path) for key in (file.stem, file.with_suffix(""))}
     people: dict[Path, list[dict[str, str]]] = {file: [] for file in grids}
     endings = {file: plain(f"/{file.with_suffix('')}") for file in grids}
-    for person in read_sheet(metadata, ["speaker"]):
-        name = re.sub(
-            r"(?i)\.(textgrid|wav|flac|mp3|ogg|opus|aiff?)$", "", person.get("path") or person["speaker"]
-        )
+    for person in read_sheet(metadata, ["speaker"], COLUMNS):
+        name = (person.get("path") or person["speaker"]).replace("\\", "/")
+        if name.lower().endswith((".textgrid", *AUDIO)):
+            name = name.rpartition(".")[0]
         if len(found := [file for file in grids if endings[file].endswith(plain(f"/{name}"))]) != 1:
             raise AccentError(
                 f"{person['place']}: {len(found)} files are called {name}.TextGrid. Name one as `file`."
@@ -88,8 +78,12 @@ def load(
         if not present:
             yield {"path": file, "left_out": "the TextGrid is not in the metadata"}
             continue
-        sound = sounds.get(file.with_suffix("")) or sounds.get(file.stem, file.with_suffix(".wav"))
-        tiers = _tiers(file)
+        beside, named_so = (sounds.get(composed(key)) for key in (file.with_suffix(""), file.stem))
+        sound, tiers = beside or named_so or file.with_suffix(".wav"), None
+        with put_off():
+            tiers = read_textgrid(file)
+        if tiers is None:
+            continue
         own = [_tier_of(person, tier, tiers, file) for person in present]
         named = {plain(name) for name in interviewer or []}
         asking = [
@@ -102,7 +96,7 @@ def load(
         for start, end, _ in (interval for name in asking for interval in tiers[name]):
             yield {"path": sound, "start": start, "end": end, "left_out": "the interviewer speaks"}
         for person, name in zip(present, own, strict=True):
-            labels = {field: it for field, it in person.items() if field not in ("tier", "id")}
+            labels = {field: it for field, it in person.items() if field != "tier"}
             others = [interval for other in own + asking if other != name for interval in tiers[other]]
             for turn in _turns(tiers[name], others):
                 yield {**labels, **turn, "path": sound, "place": f"{file.name} at {turn['start']} s"}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from accent.corpus.layouts import AUDIO, find, find_one, text_if_any
-from accent.corpus.sheets import read_pairs
+from accent.corpus.textfiles import read_pairs
 
 
 def load(path: Path) -> Iterator[dict[str, object]]:
@@ -12,7 +12,8 @@ def load(path: Path) -> Iterator[dict[str, object]]:
     people = {name.removeprefix("p"): facts.split() for name, facts in read_pairs(index).items()}
     for file in find(index.parent, *AUDIO):
         if file.stem.endswith("_mic2"):
-            continue  # the same utterance again
+            yield {"path": file, "left_out": "the second microphone has the same utterance again"}
+            continue
         name, speaker = file.stem.removesuffix("_mic1"), file.stem.partition("_")[0]
         _, gender, accent, *_ = people.get(speaker.removeprefix("p"), ["", "", ""])
         text = text_if_any(index.parent / "txt" / speaker / f"{name}.txt")

@@ -2,13 +2,21 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from accent.corpus.sheets import read_text
+from accent.corpus.notes import note, put_off
+from accent.corpus.places import composed, on_disk
+from accent.corpus.textfiles import read_text
 from accent.errors import AccentError
 
-AUDIO = (".wav", ".flac", ".mp3", ".opus", ".ogg", ".oga", ".sph", ".wv1", ".aif", ".aiff")
+AUDIO = (  # in order of preference, among files of one name
+    *(".wav", ".flac", ".sph", ".wv1", ".aif", ".aiff", ".aifc", ".au", ".caf", ".w64", ".wv"),
+    *(".mp3", ".opus", ".ogg", ".oga", ".m4a", ".m4b", ".aac", ".amr", ".awb", ".wma", ".mka"),
+    *(".webm", ".3gp", ".3gpp", ".mp4", ".m4v", ".mov", ".mkv", ".avi", ".wmv"),
+)
+# TIMIT's first and last sample, or the seconds of a label that Audacity exported.
+TIMES = re.compile(r"\s*(0\s+\d{4,}\s|\d+\s+\d{5,}\s|\d+[.,]\d+\t\d+[.,]\d+\t)")
 NOT_WORDS = {
     "sil",
     "sp",
@@ -23,18 +31,42 @@ NOT_WORDS = {
 }
 
 
-def find(folder: Path, *endings: str) -> Iterator[Path]:
-    """Files whose names end so in any case, through links. Hidden ones and macOS litter are left out."""
+def walk(folder: Path) -> Iterator[tuple[str, str]]:
+    """Each file, through links, and each folder that is not entered, with what keeps it from being read."""
     if not folder.is_dir():
         raise AccentError(f"{folder} is not a folder. Give the corpus's folder as `path`.")
-    seen = set()
-    for parent, folders, files in os.walk(folder, followlinks=True):
+    seen, closed = set(), list[OSError]()
+    for parent, folders, files in os.walk(folder, onerror=closed.append, followlinks=True):
         seen.add(real := os.path.realpath(parent))
-        shown = (name for name in folders if not name.startswith((".", "__MACOSX")))
-        folders[:] = sorted(name for name in shown if os.path.realpath(Path(real, name)) not in seen)
         for name in sorted(files):
-            if name.lower().endswith(endings) and not name.startswith("."):
-                yield Path(parent, name)
+            yield f"{parent}/{name}", "hidden" * name.startswith(".")
+        skipped = {name: "linked twice" for name in folders if os.path.realpath(Path(real, name)) in seen}
+        skipped |= {name: "hidden" for name in folders if name.startswith((".", "__MACOSX"))}
+        folders[:] = sorted(set(folders) - set(skipped))
+        yield from ((f"{parent}/{name}", skipped[name]) for name in sorted(skipped))
+    yield from ((error.filename, "unreadable") for error in closed)
+
+
+def find(folder: Path, *endings: str) -> Iterator[Path]:
+    """Files whose names end so in any case. Hidden ones and macOS litter are left out."""
+    return (Path(path) for path, barred in walk(folder) if not barred and path.lower().endswith(endings))
+
+
+def find_audio(folder: Path) -> list[Path]:
+    """The recordings, the preferred formats last, so that these win in a dict by name."""
+    return sorted(find(folder, *AUDIO), key=lambda file: -AUDIO.index(file.suffix.lower()))
+
+
+def passed_over(folder: Path, entries: Mapping[str, str]) -> str:
+    """A sentence that counts paths from `walk` by their ending, or by what kept them from being read."""
+    kinds: dict[str, list[str]] = {}
+    for path, barred in entries.items():
+        kinds.setdefault(barred or Path(path).suffix.lower() or "with no ending", []).append(path)
+    counts = [
+        f"{len(paths)} {kind} ({os.path.relpath(paths[0], folder)}{', ...' * (len(paths) > 1)})"
+        for kind, paths in sorted(kinds.items(), key=lambda it: -len(it[1]))
+    ]
+    return f"Passed over {len(entries)} in {folder}: {', '.join(counts)}."
 
 
 def find_one(folder: Path, name: str) -> Path:
@@ -47,7 +79,24 @@ def find_one(folder: Path, name: str) -> Path:
 
 
 def text_if_any(path: Path) -> str:
-    return read_text(path) if path.is_file() else ""
+    """A file that cannot be read is listed with all the others, once the loader is done."""
+    if os.path.lexists(found := on_disk(str(path))):
+        with put_off():
+            return read_text(Path(found))
+    return ""
+
+
+def untimed(text: str) -> str:
+    """A transcript without the times that open each of its lines, if they do."""
+    lines = [line + " " for line in text.split("\n") if line.strip()]
+    if (
+        not lines
+        or not TIMES.match(lines[-1])
+        or not all(re.match(r"\s*([\d.,]+\s+){2}", it) for it in lines)
+    ):
+        return text
+    note("Took the two numbers that open each line of some transcripts for times, and not for words.")
+    return " ".join(word for line in lines for word in line.split()[2:])
 
 
 def htk_words(labels: str) -> str:
@@ -70,7 +119,8 @@ class MasterLabels:
     def __init__(self, path: Path) -> None:
         self.exact: dict[tuple[str, ...], str] = {}
         self.endings: dict[tuple[str, ...], list[str]] = {}
-        entries = re.findall(r'^[ \t]*"([^"\n]+)"[ \t]*\n(.*?)^[ \t]*\.[ \t]*$', read_text(path), re.M | re.S)
+        text = composed(read_text(path))
+        entries = re.findall(r'^[ \t]*"([^"\n]+)"[ \t]*\n(.*?)^[ \t]*\.[ \t]*$', text, re.M | re.S)
         if not entries:
             raise AccentError(
                 f'{path} has no entries. Each is a line like "*/name.lab", its words, and a dot.'
@@ -87,7 +137,7 @@ class MasterLabels:
                 self.endings.setdefault(parts[start:], []).append(self.exact[parts])
 
     def text(self, relative: Path) -> str:
-        parts = relative.with_suffix("").parts
+        parts = Path(composed(relative)).with_suffix("").parts
         if len(longer := self.endings.get(parts, [])) == 1:  # written where the corpus had another home
             return longer[0]
         return next((self.exact[parts[at:]] for at in range(len(parts)) if parts[at:] in self.exact), "")

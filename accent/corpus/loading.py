@@ -1,15 +1,20 @@
 """Run a loader. Those in `local/` are loaded by file, exactly as a user's own is."""
 
 import inspect
+import os
 import re
 import runpy
 import traceback
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from accent.config.corpus import CorpusSettings
+from accent.corpus.layouts import AUDIO, passed_over, walk
+from accent.corpus.notes import Reading, reading
+from accent.corpus.places import in_archive
+from accent.corpus.probing import named_files
 from accent.corpus.rows import Row, make_row, plain, stop
-from accent.corpus.sheets import read_sheet
+from accent.corpus.sheets import names_of, read_sheet
 from accent.errors import AccentError
 from accent.paths import WORKFLOW
 
@@ -24,7 +29,7 @@ MAX_LISTED = 5_000_000
 def _described(records: Iterable[dict[str, object]], metadata: Path) -> Iterator[dict[str, object]]:
     """Fill in what a table of speakers knows and the loader does not."""
     people: dict[str, dict[str, str]] = {}
-    for person in read_sheet(metadata, ["speaker"]):
+    for person in read_sheet(metadata, ["speaker"], names_of("speaker", *SPEAKER_FACTS)):
         facts = {name: person[name] for name in SPEAKER_FACTS if person.get(name)}
         if people.setdefault(plain(person["speaker"]), facts) != facts:
             raise AccentError(
@@ -76,7 +81,33 @@ def _doubtful(times: Mapping[str, str]) -> list[str]:
     ]
 
 
-def load_rows(corpus: CorpusSettings) -> list[Row]:
+def _unlisted(folder: Path, rows: Sequence[Row], read: Reading, own_loader: bool) -> list[Row]:
+    """A row that is left out for each recording that the loader did not give, and a note of other files.
+
+    The others get no row because they may be an experiment's own files, which must not change its plan.
+    """
+    listed = {
+        path for row in rows for path in (named_files(row.recipe, row.path) if row.recipe else [row.path])
+    }
+    used = {os.path.normpath(in_archive(path)[0]) for path in listed | read.files}
+    # What a user's loader reads is not known, but a recording's namesake is most likely its transcript.
+    stems = {path.rpartition(".")[0] for path in used} if own_loader else set()
+    unlisted, others = [], {}
+    for path, barred in walk(folder):
+        if (path := os.path.normpath(path)) in used:
+            continue
+        if not barred and path.lower().endswith(AUDIO):
+            record = {"path": Path(path), "left_out": "the corpus does not list this recording"}
+            unlisted.append(make_row(record, str(folder), os.path.relpath(path, folder)))
+        elif path.rpartition(".")[0] not in stems:
+            others[path] = barred
+    if others:
+        read.notes.append(passed_over(folder, others))
+    return unlisted
+
+
+def load_rows(corpus: CorpusSettings, notes: list[str] | None = None) -> list[Row]:
+    """What the user should know of how the corpus was read is added to `notes`."""
     path = corpus.path or Path()
     if missing := corpus.missing_downloads():
         raise AccentError(f"{missing[0][0]} is not downloaded yet. Fetch it with: accent download CONFIG")
@@ -86,18 +117,30 @@ def load_rows(corpus: CorpusSettings) -> list[Row]:
         )
     folder = str(path if path.is_dir() else path.parent)
     rows, problems, times = [], [], {}
-    for number, record in enumerate(_records(corpus), 1):
-        place = str(record.get("place") or record.get("path") or f"row {number}").removeprefix(f"{folder}/")
-        try:
-            rows.append(make_row(record, folder, place))
-        except ValueError as problem:
-            problems.append(f"{place}: {problem}")
-        times.update({time: place for name in ("start", "end") if isinstance(time := record.get(name), str)})
-        if number > MAX_LISTED:
-            raise AccentError(f"{path} lists more than {MAX_LISTED:,} rows, which is the limit.")
-    stop(problems or _doubtful(times))
+    with reading() as read:
+        for number, record in enumerate(_records(corpus), 1):
+            place = str(record.get("place") or record.get("path") or f"row {number}").removeprefix(
+                f"{folder}/"
+            )
+            try:
+                rows.append(make_row(record, folder, place))
+            except ValueError as problem:
+                problems.append(f"{place}: {problem}")
+            times.update(
+                {time: place for name in ("start", "end") if isinstance(time := record.get(name), str)}
+            )
+            if number > MAX_LISTED:
+                raise AccentError(f"{path} lists more than {MAX_LISTED:,} rows, which is the limit.")
+    if problems := problems or _doubtful(times):
+        stop([*read.notes, *problems])  # the cause may be a column that was taken for another
+    searched = corpus.loader != "demo" and path.is_dir()
+    unlisted = _unlisted(path, rows, read, corpus.loader.endswith(".py")) if searched else []
     if not rows:
-        raise AccentError(f"The {Path(corpus.loader).stem} loader found no recordings in {path}.")
+        nothing = f"The {Path(corpus.loader).stem} loader found no recordings in {path}."
+        raise AccentError("\n".join([nothing, *read.notes]))
+    rows += unlisted
+    if notes is not None:
+        notes += read.notes
     for row in rows:
         row.channel = row.channel or corpus.channel or 0
         row.skippable = corpus.skip_bad_rows

@@ -1,11 +1,14 @@
-"""Text files and tables as people save them."""
+"""Tables as people save them: as text with commas, semicolons or tabs, or as workbooks."""
 
 import csv
 import io
 import re
+import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from accent.corpus.notes import note
+from accent.corpus.textfiles import read_bytes, read_text
 from accent.errors import AccentError
 
 OTHER_NAMES = {
@@ -16,37 +19,21 @@ OTHER_NAMES = {
     "gender": "sex",
     "text": "transcript transcription sentence prompt",
     "start": "starttime begin onset starts startsec startseconds",
-    "end": "endtime stop ends endsec endseconds",
+    "end": "endtime stop offset ends endsec endseconds",
     "channel": "",
     "fold": "",
     "part": "passage task",
     "group": "",
     "tier": "",
 }
+PAIRED = {"onset": "end", "offset": "start"}  # alone, these are an age of onset and a shift in time
 LINES_ABOVE_HEADER = 50
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+Records = list[tuple[int, list[str]]]  # the line and the cells of each
 
 
-def read_text(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise AccentError(
-            f"{path} line {line}: this is not UTF-8 text. Save it as UTF-8 (CSV UTF-8)."
-        ) from None
-    except OSError as error:
-        raise AccentError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def read_pairs(path: Path) -> dict[str, str]:
-    """Lines of a name and, after white space, its value."""
-    pairs: dict[str, str] = {}
-    for number, line in enumerate(read_text(path).split("\n"), 1):
-        if words := line.split(maxsplit=1):
-            if words[0] in pairs:
-                raise AccentError(f'{path} line {number}: "{words[0]}" is repeated. Give each name one line.')
-            pairs[words[0]] = "".join(words[1:]).strip()
-    return pairs
+def names_of(*names: str) -> dict[str, str]:
+    return {name: OTHER_NAMES[name] for name in names}
 
 
 def _columns(header: Sequence[str], names: Mapping[str, str]) -> dict[str, list[int]]:
@@ -58,11 +45,28 @@ def _columns(header: Sequence[str], names: Mapping[str, str]) -> dict[str, list[
             if places := [place for place, cell in enumerate(plain) if cell in spellings]:
                 found[name] = places
                 break
-    return found
+    return {
+        name: wanted
+        for name, places in found.items()
+        if (wanted := [at for at in places if PAIRED.get(plain[at], name) in found])
+    }
 
 
-def _records(path: Path, text: str, delimiter: str, quoted: bool) -> list[tuple[int, list[str]]]:
-    """Each record and its line. Spreadsheets quote cells between tabs, but scripts seldom do."""
+def _swallows_rows(cells: Sequence[str], delimiter: str) -> bool:
+    """Whether a quoted cell of several lines holds other rows. In prose, a space follows a comma."""
+    if delimiter == "\t":
+        return any("\t" in cell for cell in cells)
+    named_file = re.compile(rf"\w\.[a-z]\w{{2,3}}\s*{delimiter}", re.IGNORECASE)
+    bare = re.compile(rf"{delimiter}(?! )")
+    return any(
+        named_file.search(line) or len(bare.findall(line)) >= max(2, column)
+        for column, cell in enumerate(cells)
+        for line in cell.split("\n")[1:]
+    )
+
+
+def _records(path: Path, text: str, delimiter: str, quoted: bool) -> Records:
+    """Spreadsheets quote cells between tabs, but scripts seldom do."""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     reader = csv.reader(
         io.StringIO(text),
@@ -74,7 +78,7 @@ def _records(path: Path, text: str, delimiter: str, quoted: bool) -> list[tuple[
     records, line = [], 1
     try:
         for cells in reader:
-            if reader.line_num > line and delimiter == "\t" and any("\t" in cell for cell in cells):
+            if reader.line_num > line and _swallows_rows(cells, delimiter):
                 raise csv.Error
             records.append((line, cells))
             line = reader.line_num + 1
@@ -88,22 +92,79 @@ def _records(path: Path, text: str, delimiter: str, quoted: bool) -> list[tuple[
     return records
 
 
-def read_sheet(
-    path: Path, required: Sequence[str], names: Mapping[str, str] = OTHER_NAMES, quoted: bool = True
-) -> Iterator[dict[str, str]]:
-    """The rows of a comma-, semicolon- or tab-separated table: the cells under `names`, and `place`."""
+def _fit(header: Sequence[str], required: Sequence[str], names: Mapping[str, str]) -> tuple[bool, int, bool]:
+    """How much a line looks like the header."""
+    columns = _columns(header, names)
+    return set(required) <= set(columns), len(columns), len(header) > 1
+
+
+def _from_text(
+    path: Path, required: Sequence[str], names: Mapping[str, str], quoted: bool
+) -> tuple[Records, str]:
+    """The header and all below it, and the delimiter."""
     text = read_text(path)
     candidates = [
-        (number, delimiter, cells, _columns(cells, names))
+        (number, delimiter, cells)
         for number, line in enumerate(text.split("\n", LINES_ABOVE_HEADER)[:LINES_ABOVE_HEADER], 1)
         for delimiter in "\t,;"
         for cells in csv.reader([line[: 1 << 16]], delimiter=delimiter, skipinitialspace=True)
     ]
-    top, delimiter, header, columns = max(
-        candidates,
-        key=lambda it: (set(required) <= set(it[3]), len(it[3]), len(it[2]) > 1),
-        default=(1, "", [], {}),
-    )
+    top, delimiter, header = max(candidates, key=lambda it: _fit(it[2], required, names))
+    below = "\n" * top + "".join(text.split("\n", top)[top:]) if _fit(header, required, names)[0] else ""
+    return [(top, header), *_records(path, below, delimiter, quoted)], delimiter
+
+
+def _sheets(path: Path) -> dict[str, list[list[str]]]:
+    """Each sheet's cells, with formulas as their results and 7.0 as 7."""
+    import openpyxl
+
+    def text(cell: object) -> str:
+        return f"{cell:.15g}" if isinstance(cell, float) else "" if cell is None else str(cell)
+
+    data, sheets = io.BytesIO(read_bytes(path)), {}
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles and other things that are not read
+            for sheet in openpyxl.load_workbook(data, read_only=True, data_only=True).worksheets:
+                sheet.reset_dimensions()  # some programs understate them
+                sheets[sheet.title] = [list(map(text, row)) for row in sheet.values] or [[]]
+    except Exception as error:  # of the zip archive, the XML or the workbook
+        raise AccentError(
+            f"{path} is not an .xlsx workbook ({error}). Save it as one, or as CSV UTF-8."
+        ) from None
+    return sheets
+
+
+def _from_workbook(path: Path, required: Sequence[str], names: Mapping[str, str]) -> Records:
+    """The header and all below it, from the one sheet that has the required columns."""
+    tables = {}
+    for name, rows in _sheets(path).items():
+        top = max(range(min(len(rows), LINES_ABOVE_HEADER)), key=lambda at: _fit(rows[at], required, names))
+        tables[name] = list(enumerate(rows, 1))[top:]
+    fits = {name: _fit(table[0][1], required, names) for name, table in tables.items()}
+    if len(best := [name for name, fit in fits.items() if fit[0]]) > 1:
+        raise AccentError(
+            f'{path.name}: the sheets "{best[0]}" and "{best[1]}" could each be the table. Keep one.'
+        )
+    return tables[max(fits, key=fits.__getitem__)]
+
+
+def _taken(header: Sequence[str], columns: Mapping[int, str]) -> str:
+    cells = [(cell.strip(), columns.get(at)) for at, cell in enumerate(header) if cell.strip()]
+    used = ", ".join(cell if cell == name else f'"{cell}" as {name}' for cell, name in cells if name)
+    unused = ", ".join(f'"{cell}"' for cell, name in cells if not name)
+    return f"took the columns {used}" + (f", and not {unused}" if unused else "")
+
+
+def read_sheet(
+    path: Path, required: Sequence[str], names: Mapping[str, str] = OTHER_NAMES, quoted: bool = True
+) -> Iterator[dict[str, str]]:
+    """Each row's cells under `names`, and its `place`. A note says which column was taken for what."""
+    if path.suffix.lower() in WORKBOOKS:
+        records, delimiter = _from_workbook(path, required, names), ""
+    else:
+        records, delimiter = _from_text(path, required, names, quoted)
+    top, header = records.pop(0)
+    columns = _columns(header, names)
     if missing := [name for name in required if name not in columns]:
         raise AccentError(
             f"{path.name} line {top}: found no column called {' or '.join(missing)}. "
@@ -116,12 +177,12 @@ def read_sheet(
             raise AccentError(
                 f'{path.name} line {top}: {both} could each be the {name}. Call only one "{name}".'
             )
-    below = "\n" * top + "".join(text.split("\n", top)[top:])
-    for line, cells in _records(path, below, delimiter, quoted):
+    note(f"{path.name}: {_taken(header, {at: name for name, (at,) in columns.items()})}.")
+    for line, cells in records:
         if not "".join(cells).strip() or cells == header:
             continue
         place = f"{path.name} line {line}"
-        if "".join(cells[len(header) :]).strip():
+        if delimiter and "".join(cells[len(header) :]).strip():
             raise AccentError(
                 f"{place}: {len(cells)} cells under a header of {len(header)}. "
                 f"Put quotation marks round any cell that contains {delimiter!r}."

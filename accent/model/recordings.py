@@ -1,28 +1,38 @@
 """New recordings: finding them, their transcripts, and how much speech they hold."""
 
+import logging
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from accent.corpus import layouts
-from accent.corpus.sheets import read_sheet
+from accent.corpus.layouts import AUDIO, passed_over, walk
+from accent.corpus.notes import reading
+from accent.corpus.places import on_disk
+from accent.corpus.sheets import names_of, read_sheet
 from accent.errors import AccentError
 
+log = logging.getLogger(__name__)
 FRAME_SECONDS = 0.03
 ABOVE_FLOOR = 4  # 6 dB
 
 
 def find(places: Iterable[str | os.PathLike[str]]) -> list[Path]:
-    """Files as they are named, and the audio files at any depth in folders."""
+    """Files as they are named, and the audio files at any depth in folders. A warning counts the rest."""
     found: list[Path] = []
-    for place in map(Path, places):
+    for place in (Path(on_disk(os.fspath(place))) for place in places):
         if not place.is_dir():
             found.append(place)
             continue
-        if not (files := sorted(layouts.find(place, *layouts.AUDIO))):
-            raise AccentError(f"{place} holds no audio ({' '.join(layouts.AUDIO)}).")
+        entries = dict(walk(place))
+        others = {
+            path: barred for path, barred in entries.items() if barred or not path.lower().endswith(AUDIO)
+        }
+        if others:
+            log.warning(passed_over(place, others))
+        if not (files := sorted(map(Path, entries.keys() - others.keys()))):
+            raise AccentError(f"{place} holds no audio ({' '.join(AUDIO)}).")
         found += files
     return found
 
@@ -30,12 +40,16 @@ def find(places: Iterable[str | os.PathLike[str]]) -> list[Path]:
 def read_transcripts(table: Path, recordings: Iterable[Path]) -> dict[Path, str]:
     """The texts of these recordings, from a table of `path` and `text`. Paths start at the table's folder."""
     given, texts = {path.resolve() for path in recordings}, dict[Path, str]()
-    for row in read_sheet(table, ["path", "text"]):
-        path = (table.parent / row["path"].replace("\\", "/")).resolve()
-        if path in given and texts.setdefault(path, row["text"]) != row["text"]:
-            raise AccentError(f"{row['place']}: {row['path']} has a second transcript. Give each file one.")
+    with reading() as read:
+        for row in read_sheet(table, ["path", "text"], names_of("path", "text")):
+            path = Path(on_disk(str(table.parent / row["path"].replace("\\", "/")))).resolve()
+            if path in given and texts.setdefault(path, row["text"]) != row["text"]:
+                raise AccentError(
+                    f"{row['place']}: {row['path']} has a second transcript. Give each file one."
+                )
     if not texts:
         raise AccentError(f"{table} names none of the recordings. Its paths start at its own folder.")
+    log.warning("%s It names %d of the %d recordings.", *read.notes, len(texts), len(given))
     return texts
 
 

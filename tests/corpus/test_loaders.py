@@ -1,21 +1,29 @@
+import os
 import re
+import unicodedata
 from collections import Counter
+from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from praatio import textgrid
 from support import real_data
 
 from accent.config import validate
 from accent.corpus.conversion import read_source
+from accent.corpus.layouts import AUDIO
 from accent.corpus.loading import load_rows
+from accent.corpus.praat import read_textgrid
+from accent.corpus.probing import probe
 from accent.errors import AccentError
+from accent.model.recordings import find, read_transcripts
 from accent.paths import WORKFLOW
 
 
-def load(path, loader, **options):
-    return load_rows(
-        validate({"corpus": {"loader": loader, "path": path, **options}}, path / "c.yaml").corpus
-    )
+def load(path, loader, notes=None, **options):
+    corpus = validate({"corpus": {"loader": loader, "path": path, **options}}, path / "c.yaml").corpus
+    return load_rows(corpus, notes)
 
 
 def labels(rows):
@@ -142,10 +150,11 @@ CORPORA = {
         {
             "en/invalidated.tsv": "client_id\tpath\nno\tno.mp3\n",
             "en/validated.tsv": "client_id\tpath\tsentence_id\tsentence\tgender\taccents\tvariant\n"
-            'c1\ta.mp3\t9\t"Go"\tfemale_feminine\tScottish English\t\n',
+            'c1\ta.mp3\t9\t"Go"\tfemale_feminine\tScottish English\t\nc2\tb.mp3\t9\tGo\t\tNA\t\n',
             "en/clips/a.mp3": None,
+            "en/clips/b.mp3": None,
         },
-        [("c1", "Scottish English", "f", '"Go"')],
+        [("c1", "Scottish English", "f", '"Go"'), ("c2", "", "", "Go")],
     ),
     "l2_arctic": (
         {
@@ -162,8 +171,12 @@ CORPORA = {
 def test_published_layouts(tmp_path, put, loader):
     files, expected = CORPORA[loader]
     audio = {str(put(tmp_path / name, text)) for name, text in files.items()}
-    rows = load(tmp_path, loader)
+    audio.add(str(put(tmp_path / "more/stray_mic2.m4a", "sound")))
+    put(tmp_path / "more/stray.xyz", "sound")
+    rows = load(tmp_path, loader, notes := [])
     assert labels(rows) == expected
+    assert {it for it in audio if it.endswith(AUDIO)} <= {row.path for row in rows}
+    assert "1 .xyz (more/stray.xyz)" in notes[-1]
     assert {row.path for row in rows if not row.left_out} <= audio
 
 
@@ -199,3 +212,170 @@ def test_a_misspelt_loader_or_a_foreign_option_is_refused(tmp_path):
         load(tmp_path, "vtck")
     with pytest.raises(AccentError, match="no use for `pattern`"):
         load(tmp_path, "vctk", pattern="*")
+
+
+def test_nothing_in_a_folder_is_passed_over_uncounted(tmp_path, put, caplog):
+    for name in [
+        "s1/a.wav",
+        "s1/a.txt",
+        "s1/a.mp4",
+        "s2/a.M4A",
+        "s2/lost.txt",
+        "s3/a.dss",
+        "s3/b.dss",
+        "s3/.c.wav",
+    ]:
+        put(tmp_path / "north" / name, "words")
+    rows = load(tmp_path, "folders", notes := [])
+    assert [row.speaker for row in rows] == ["s1", "s1", "s2"]
+    assert "north/s1/a.wav, with a namesake" in notes[0]
+    assert notes[1] == (
+        f"Passed over 4 in {tmp_path}: 2 .dss (north/s3/a.dss, ...), 1 .txt (north/s2/lost.txt), "
+        "1 hidden (north/s3/.c.wav)."
+    )
+    assert [path.name for path in find([tmp_path])] == ["a.mp4", "a.wav", "a.M4A"]
+    assert f"Passed over 5 in {tmp_path}: 2 .txt" in caplog.text
+
+
+def test_all_unreadable_transcripts_are_listed_at_once(tmp_path, put):
+    for number in range(25):
+        put(tmp_path / f"north/s/{number}.wav", "sound").with_suffix(".txt").write_bytes(b"a\ncaf\xe9")
+    with pytest.raises(AccentError) as error:
+        load(tmp_path, "folders")
+    assert str(error.value).count(".txt line 2: this is not UTF-8") == 25
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("0 32000 The red fox ran home.\n", "The red fox ran home."),
+        ("2260 4600 red\n4600 18640 fox\n", "red fox"),
+        ("0.5\t1.25\tred fox\n1.5\t2.0\tran\n", "red fox ran"),
+        ("1914 1918 were the years", "1914 1918 were the years"),
+        ("0 1 2 3", "0 1 2 3"),
+    ],
+)
+def test_times_in_a_transcript_are_not_words(tmp_path, put, text, words):
+    put(tmp_path / "DR1/F1AB0/SA1.WAV")
+    put(tmp_path / "DR1/F1AB0/SA1.TXT", text)
+    assert [row.text for row in load(tmp_path, "folders")] == [words]
+
+
+@pytest.mark.parametrize(("typed", "stored"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_names_are_found_composed_or_decomposed(tmp_path, put, typed, stored):
+    name = unicodedata.normalize(typed, "café")
+    audio = put(
+        tmp_path / "north" / unicodedata.normalize(typed, "Zoë") / unicodedata.normalize(stored, "café.wav")
+    )
+    path = unicodedata.normalize(typed, "north/Zoë/café.wav")
+    put(audio.with_name(f"{name}.txt"), "hello")
+    table = put(tmp_path / "m.csv", f"path,speaker,text\n{path},s,hello\n")
+    put(tmp_path / "wav.scp", f"u {path}")
+    put(tmp_path / "utt2spk", "u s")
+    put(tmp_path / "text", "u hello")
+    put(tmp_path / "words.mlf", f'"*/{name}.lab"\nhello\n.\n')
+    for rows in (
+        load(table, "manifest"),
+        load(tmp_path, "folders"),
+        load(tmp_path, "folders", mlf="words.mlf"),
+        load(tmp_path, "kaldi"),
+    ):
+        assert [(row.path, row.text) for row in rows] == [(str(audio), "hello")]
+    assert read_transcripts(table, find([tmp_path / path])) == {audio: "hello"}
+
+
+def test_kaldi_archives_and_overshooting_segments(tmp_path, put):
+    waves = [put(tmp_path / f"{n}.wav", seconds=n, rate=8000) for n in (1, 2)]
+    first, second = (wave.read_bytes() for wave in waves)
+    (tmp_path / "wav.ark").write_bytes(b"a " + first + b"b " + second)
+    put(tmp_path / "data/wav.scp", f"a wav.ark:2\nb wav.ark:{len(first) + 4}\n")
+    put(tmp_path / "data/segments", "u1 a 0 1.3\nu2 b 0 -1.00\n")
+    put(tmp_path / "data/utt2spk", "u1 s\nu2 s\n")
+    rows = load(tmp_path / "data", "kaldi")
+    assert probe(rows) == {8000} and rows[1].seconds == 2
+    for row, wave in zip(rows, waves, strict=True):
+        heard = read_source(row.path, "", 8000).speech(row.start, row.end)
+        assert heard.tolist() == read_source(str(wave), "", 8000).speech().tolist()
+
+
+def test_a_stamp_changes_when_a_bad_row_is_mended(tmp_path, put, monkeypatch):
+    audio, tool = put(tmp_path / "a.wav"), put(tmp_path / "bin/unpack", "#!/bin/sh\ncat $1")
+    put(tmp_path / "wav.scp", "u1 a.wav\nu2 cat a.wav|LC_ALL=C nice unpack - |\n")
+    put(tmp_path / "utt2spk", "u1 s\nu2 s\n")
+    monkeypatch.setenv("PATH", f"{tool.parent}:{os.environ['PATH']}")
+    if not os.getuid():  # who may read anything
+        access = os.access
+        monkeypatch.setattr(os, "access", lambda it, how: access(it, how) and Path(it).stat().st_mode & 0o400)
+
+    def stamps():
+        probe(rows := load(tmp_path, "kaldi", allow_commands=True))
+        return [row.stamp for row in rows]
+
+    missing = stamps()
+    tool.chmod(0o755)
+    whole = stamps()
+    assert whole[0] == missing[0] and whole[1] != missing[1]
+    audio.chmod(0)
+    assert not set(stamps()) & set(whole)
+    audio.chmod(0o400)
+    os.utime(tool, (0, 0))
+    assert stamps() == whole
+
+
+GRID = """File type = "ooTextFile"
+Object class = "TextGrid"
+xmin = -0.5 ! a "comment" with 1 number
+xmax = 2
+tiers? <exists>
+size = 2
+item []:
+    item [1]:
+        class = "TextTier"
+        name = "bell"
+        xmin = 0 xmax = 2
+        points: size = 1
+        points [1]: time = 0.9 mark = "ding"
+    item [2]:
+        class = "IntervalTier"
+        name = "Ann"
+        xmin = 0 xmax = 2
+        intervals: size = 2
+        intervals [1]: xmin = 0 xmax = 6.25e-05 text = ""
+        intervals [2]: xmin = 6.25e-05 xmax = 2 text = "the ""café""!"
+"""
+CHRONOLOGICAL = """"Praat chronological TextGrid text file"
+0 2   ! Time domain.
+2   ! Number of tiers.
+"TextTier" "bell" 0 2
+"IntervalTier" "Ann" 0 2
+2 6.25e-05 2 "the ""café""!"
+1 0.9 "ding"
+"""
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "latin-1"])
+@pytest.mark.parametrize("text", [GRID, CHRONOLOGICAL], ids=["long", "chronological"])
+def test_textgrids_are_read_as_praat_reads_them(tmp_path, text, encoding):
+    (tmp_path / "a").write_text(text, encoding=encoding)
+    assert read_textgrid(tmp_path / "a") == {"Ann": [(6.25e-05, 2, 'the "café"!')]}
+
+
+def test_all_broken_textgrids_are_listed_at_once(tmp_path, put):
+    put(tmp_path / "Ann.TextGrid", GRID[:-60])
+    put(tmp_path / "Bob.TextGrid", "ooBinaryFile\x08TextGrid")
+    put(tmp_path / "people.csv", "speaker\nAnn\nBob\n")
+    with pytest.raises(AccentError, match=r"Ann.TextGrid is not a whole.*\n.*Bob.TextGrid is not"):
+        load(tmp_path, "textgrid", metadata="people.csv")
+
+
+LABEL = st.text('a1 "!=<[é語\n', min_size=1).map(str.strip).filter(bool)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(st.lists(LABEL, max_size=4), st.sampled_from(["long_textgrid", "short_textgrid"]))
+def test_whatever_another_program_writes_in_a_textgrid_is_read_back(tmp_path_factory, texts, form):
+    intervals = [(at + 0.25, at + 1.0, text) for at, text in enumerate(texts)]
+    grid, path = textgrid.Textgrid(), tmp_path_factory.getbasetemp() / "a.TextGrid"
+    grid.addTier(textgrid.IntervalTier("Ann 1", intervals, 0, 5))
+    grid.save(str(path), form, includeBlankSpaces=True)
+    assert read_textgrid(path) == {"Ann 1": intervals}

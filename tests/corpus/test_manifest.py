@@ -1,6 +1,7 @@
 import csv
 import io
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -58,6 +59,54 @@ def test_as_people_save_it(tmp_path, put, name):
     assert loaded(put(tmp_path / "m.csv", VARIANTS[name])) == EXPECTED
 
 
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_excel_s_unicode_text(tmp_path, encoding):
+    (tmp_path / "m.txt").write_bytes(("\ufeff" + saved("\t")).encode(encoding))
+    assert loaded(tmp_path / "m.txt") == EXPECTED
+
+
+def test_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Notes on the path"])
+    sheet = book.create_sheet("rows")
+    for line in ["Speakers", "", *CLEAN.splitlines()]:
+        sheet.append([float(it) if it[:1].isdigit() and it != "007" else it for it in line.split("\t")])
+    book.save(path := tmp_path / "m.xlsx")
+    assert loaded(path) == EXPECTED
+    assert load_rows(CorpusSettings(path=path))[0].place == "m.xlsx line 4"
+    sheet["E4"] = "#DIV/0!"
+    book.save(path)
+    with pytest.raises(AccentError, match='line 4: start is "#DIV/0!"'):
+        loaded(path)
+    book.copy_worksheet(sheet)
+    book.save(path)
+    with pytest.raises(AccentError, match='"rows" and "rows Copy" could each be the table'):
+        loaded(path)
+    path.write_text(CLEAN)
+    with pytest.raises(AccentError, match=r"not an \.xlsx workbook"):
+        loaded(path)
+
+
+@pytest.mark.parametrize(
+    ("header", "times", "said"),
+    [
+        ("onset,age", (0, 0), ', and not "onset", "age"'),
+        ("Onset,Offset", (1, 2), ', "Onset" as start, "Offset" as end'),
+        ("start time,offset (dB)", (1, 0), ', "start time" as start, and not "offset (dB)"'),
+    ],
+)
+def test_no_column_is_guessed_unannounced(tmp_path, put, header, times, said):
+    path, notes = put(tmp_path / "m.csv", f"path,speaker,L1,{header}\na,b,c,1,2\n"), []
+    (row,) = load_rows(CorpusSettings(path=path), notes)
+    assert (row.start, row.end) == times
+    assert notes == [f'm.csv: took the columns path, speaker, "L1" as accent{said}.']
+
+
+def test_a_transcript_may_have_several_lines(tmp_path, put):
+    path = put(tmp_path / "m.csv", 'path,speaker,text\na.wav,1,"Go.\nPeas, cheese, and, well, a snack"\n')
+    assert [row[-1] for row in loaded(path)] == ["Go. Peas, cheese, and, well, a snack"]
+
+
 def test_a_lone_quotation_mark_does_not_swallow_rows(tmp_path, put):
     path = put(tmp_path / "m.tsv", 'path\tspeaker\ttext\na\t1\t"Go\nb\t13\ton\nc\t1\thome"\n')
     assert [row[-1] for row in loaded(path)] == ['"Go', "on", 'home"']
@@ -78,7 +127,10 @@ def test_a_lone_quotation_mark_does_not_swallow_rows(tmp_path, put):
         (b"path;speaker;start\na;b;0.5\nc;d;1,200\n", 'line 3: "1,200" is unclear'),
         (b"path,speaker,channel\na,b,0\n", "count from 1"),
         ("path,speaker\na,José\n".encode("cp1252"), "line 2: this is not UTF-8"),
-        ("path,speaker\na,b\n".encode("utf-16"), "not UTF-8"),
+        ("path,speaker\na,b\n".encode("utf-16-le"), "not UTF-8"),
+        (b'path,speaker,text\na.wav,1,"The nurse\nb.wav,2,painted\nc.wav,3,a box"\n', "line 2: a quotation"),
+        (b'path;speaker;text;age\na;1;"The nurse;20\nb;2;a box";30\n', "line 2: a quotation"),
+        (b"path,speaker,begin\na,b,May\n", '(?s)"begin" as start.*line 2: start is "May"'),
     ],
 )
 def test_what_is_unclear_is_named(tmp_path, content, message):
