@@ -1,20 +1,24 @@
 """Pronunciations, from dictionaries or from espeak-ng, and how they are fitted to a model's phones."""
 
+import logging
 import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from pathlib import Path
 
-from accent.corpus.sheets import read_text
 from accent.corpus.text import normalise
+from accent.corpus.textfiles import legible_lines
 from accent.errors import AccentError
 
+log = logging.getLogger(__name__)
 Phones = tuple[str, ...]
 Dictionary = dict[str, list[Phones]]
 
 COMMENT = re.compile(r"^\s*(#|;;;).*|\s#\s.*")
-ENTRY = re.compile(r'"?(\S+?)(?:\(\d+\))?"?(?:\s*[,;]\s*|\s+)(\S.*)')  # Britfone has a comma after the word
+# Britfone has a comma after the word, which 1,000 has not. HTK has what to print for it, in square brackets.
+ENTRY = re.compile(r'"?(\S+?)(?:\(\d+\))?"?(?:\s*[,;](?!\d{3})\s*|\s+)(?:\[[^\]]*\]\s+)?(\S.*)')
+PAUSES = ("sil", "sp")
 NUMBER = re.compile(r"\d*\.\d+(e-?\d+)?|[01]")  # probabilities, as in Kaldi's lexiconp.txt and MFA's files
 STRESS = re.compile(r"[ˈˌ]|(?<=[A-Za-z])[012]$")
 # Alone, "the" or "to" gets its stressed form. Between these words it gets its everyday ones.
@@ -25,25 +29,46 @@ def unstressed(phone: str) -> str:
     return STRESS.sub("", phone)
 
 
+def _entry(line: str) -> tuple[str, Phones] | None:
+    entry = ENTRY.fullmatch(line)
+    phones = entry[2].strip('",; ').split() if entry else []
+    while phones and NUMBER.fullmatch(phones[0]):
+        del phones[0]
+    if (
+        not entry
+        or not phones
+        or re.search("[,;]", "".join(phones))
+        or (phones[0][0] == "[" and normalise(entry[1]))
+    ):
+        return None
+    while phones and phones[-1].lower() in PAUSES:  # HTK's words end in one, and our graphs add their own
+        del phones[-1]
+    return entry[1], tuple(phones)
+
+
 def read_dictionaries(paths: Iterable[Path]) -> Dictionary:
-    """The entries of files in the format of CMUdict, BEEP, Kaldi, MFA or Britfone, with normalised words."""
-    exact: Dictionary = defaultdict(list)
-    loose: Dictionary = defaultdict(list)  # "a." says how "a" sounds only if no entry is spelled "a"
+    """The entries of files in the format of CMUdict, BEEP, HTK, Kaldi, MFA or Britfone.
+
+    Words are normalised, and spellings that become one word pool their pronunciations.
+    """
+    found: dict[str, set[Phones]] = defaultdict(set)
     for path in paths:
-        lines = unicodedata.normalize("NFC", read_text(path)).splitlines()
-        entries = [(number, COMMENT.sub("", line).strip()) for number, line in enumerate(lines, 1)]
-        if not (entries := [(number, line) for number, line in entries if line.strip(",;")]):
+        lines = [(number, COMMENT.sub("", line).strip()) for number, line in legible_lines(path)]
+        if not (lines := [(number, line) for number, line in lines if line.strip(",;")]):
             raise AccentError(f"The dictionary {path} has no entries.")
-        for number, line in entries:
-            entry = ENTRY.fullmatch(line)
-            phones = entry[2].strip('",; ').split() if entry else []
-            while phones and NUMBER.fullmatch(phones[0]):
-                del phones[0]
-            if not entry or not phones or re.search("[,;]", "".join(phones)):
+        unused = []
+        for number, line in lines:
+            if not (entry := _entry(unicodedata.normalize("NFC", line))):
                 raise AccentError(f'{path} line {number}: "{line}" should be a word and then its phones.')
-            if len(words := normalise(entry[1])) == 1 and phones not in (["sil"], ["SIL"]):
-                (exact if words[0] == entry[1].lower() else loose)[words[0]].append(tuple(phones))
-    return {word: sorted(set(variants)) for word, variants in sorted((loose | exact).items())}
+            if len(words := normalise(entry[0])) == 1 and entry[1]:
+                found[words[0]].add(entry[1])
+            else:
+                unused.append(entry[0])
+        if unused:
+            log.info(
+                "%s: left out %d entries that are not one word, such as %s.", path, len(unused), unused[0]
+            )
+    return {word: sorted(variants) for word, variants in sorted(found.items())}
 
 
 def spoken(words: Sequence[str], voice: str) -> Dictionary:

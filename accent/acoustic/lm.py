@@ -1,13 +1,15 @@
 """Back-off language models: a smoothed bigram, a user's ARPA file, and mixtures of two."""
 
-import gzip
+import itertools
 import math
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from accent.corpus.text import normalise
+from accent.corpus.textfiles import legible_lines
 from accent.errors import AccentError
 
 START, END = "<s>", "</s>"
@@ -93,34 +95,57 @@ def without(model: LanguageModel, words: set[str]) -> LanguageModel:
     return _normalised({gram: value for gram, value in model.explicit.items() if words.isdisjoint(gram)})
 
 
+def _as_written(path: Path) -> LanguageModel:
+    """What lies between the lines \\data\\ and \\end\\. Any other text is comment, as it is to arpa2fst."""
+    model, order = LanguageModel({}, {}), 0
+    lines = itertools.dropwhile(lambda it: it[1].strip() != "\\data\\", legible_lines(path))
+    for number, line in lines:
+        if (fields := line.split()) == ["\\end\\"]:
+            list(lines)  # illegible lines are reported at the file's end
+            return model
+        try:
+            if fields and fields[0].startswith("\\"):
+                order = int(fields[0][1:-7]) if fields[0].endswith("-grams:") else 0
+            elif fields and order:
+                logs = [float(field) for field in (fields[0], *fields[order + 1 :])]
+                if len(fields) - order not in (1, 2) or any(map(math.isnan, logs)):
+                    raise ValueError(f"a log probability and {order} words belong here")
+                gram = tuple(map(sys.intern, fields[1 : order + 1]))
+                model.explicit[gram] = 10 ** min(logs[0], 0)  # rounding leaves some a little above 0
+                if len(logs) > 1:
+                    model.backoffs[gram] = 10 ** min(logs[1], 99)
+        except ValueError as error:
+            raise AccentError(f"{path} line {number}: not an ARPA language model: {error}") from None
+    return LanguageModel({}, {})
+
+
+def _pooled(written: LanguageModel, spellings: Sequence[Sequence[str]]) -> float:
+    """The chance of any spelling of the last word, after any of the others, each as likely as it is."""
+    joint = total = 0.0
+    for history in itertools.product(*spellings[:-1]):
+        steps = [history[: at + 1] for at, word in enumerate(history) if word.lower() != START]
+        weight = max(math.prod(map(written.probability, steps)), 1e-200)
+        joint += weight * sum(written.probability((*history, word)) for word in spellings[-1])
+        total += weight
+    return min(joint / total, 1.0)
+
+
 def read_arpa(path: Path) -> LanguageModel:
     """An ARPA file of any order, plain or gzipped. N-grams with markup such as <unk> are left out."""
+    written, normal, spellings = _as_written(path), {}, defaultdict(list)
+    for word in sorted({word for gram in written.explicit for word in gram}):
+        words = [word.lower()] if word.lower() in (START, END) else normalise(word)
+        normal[word] = words[0] if len(words) == 1 else ""
+        spellings[normal[word]].append(word)
     explicit: dict[Gram, float] = {}
-    spelling = {START: START, END: END}
-    order = number = 0
-    ended = False
-    try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
-            for number, line in enumerate(file, 1):  # noqa: B007 (an error names the line)
-                fields = line.split()
-                if fields and fields[0].startswith("\\"):
-                    order = int(fields[0][1:-7]) if fields[0].endswith("-grams:") else 0
-                    ended = fields[0] == "\\end\\"
-                elif fields and order:
-                    if len(fields) - order not in (1, 2) or not float(fields[0]) <= 0:
-                        raise ValueError(f"a log probability and {order} words belong here")
-                    for word in fields[1 : order + 1]:
-                        if word not in spelling:
-                            words = normalise(word)
-                            marker = word.lower() if word.lower() in (START, END) else ""
-                            spelling[word] = words[0] if len(words) == 1 else marker
-                    gram = tuple(spelling[word] for word in fields[1 : order + 1])
-                    if all(gram) and gram[-1] != START:
-                        explicit[gram] = max(explicit.get(gram, 1e-99), 10 ** float(fields[0]))
-    except (ValueError, OSError, EOFError) as error:
-        raise AccentError(f"{path} line {number}: not an ARPA language model in UTF-8: {error}") from None
-    if not ended or (END,) not in explicit:
+    for spelled, probability in written.explicit.items():
+        gram = tuple(normal[word] for word in spelled)
+        if all(gram) and gram[-1] != START and gram not in explicit:
+            if any(len(spellings[word]) > 1 for word in gram):
+                probability = _pooled(written, [spellings[word] for word in gram])
+            explicit[gram] = max(probability, 1e-99)
+    if (END,) not in explicit:
         raise AccentError(
-            f"{path} is not a whole ARPA language model: it needs {END} and a last line \\end\\."
+            f"{path} is not a whole ARPA language model: it needs a line \\data\\, {END} and a line \\end\\."
         )
     return _normalised(explicit)

@@ -10,7 +10,7 @@ import numpy as np
 from accent.acoustic.baseline import POSITIONS, Baseline, PhoneSet, complete
 from accent.acoustic.features import FrontEnd
 from accent.acoustic.lexicon import Dictionary, spoken, unstressed
-from accent.corpus.sheets import read_text
+from accent.corpus.textfiles import read_text
 from accent.errors import AccentError
 from accent.kaldi.acoustic import AcousticModel
 from accent.kaldi.archives import read_matrices
@@ -19,6 +19,7 @@ from accent.kaldi.process import pipeline, run
 OTHER_KINDS = {b"<Nnet": "a neural network", b"<SGMM": "a subspace GMM", b"<Tuples>": "a chain model"}
 WANTED = "Only Kaldi GMM models on MFCCs with deltas or LDA can be adapted, such as a recipe's tri1 or tri2b."
 PAUSES, NOISES = ("<sil>", "sil", "sp"), ("<noise>", "spn", "nsn", "oov", "lau", "noise")
+OTHER_FEATURES = {"plp": "PLP", "fbank": "filterbank", "spectrogram": "spectrogram"}
 OPTION = re.compile(r"--[\w-]+(=[\w.+-]+)?")
 SAMPLE_WORDS = ["which", "father", "bought", "three", "good", "yellow", "measuring", "jugs", "here"]
 
@@ -34,13 +35,14 @@ def take(source: Path, folder: Path, dictionary: Dictionary, voice: str | None, 
             dictionary, voice = earlier.dictionary | dictionary, earlier.voice
     else:
         _refuse_other_kinds(source)
+        front_end = _front_end(source)
         folder.mkdir(parents=True)
         run(["gmm-copy", "-", folder / "final.mdl"], feed=(source / "final.mdl").read_bytes())
         for name in ("tree", "final.occs"):
             if (source / name).exists():
                 shutil.copyfile(source / name, folder / name)
         model = AcousticModel.load(folder / "final.mdl")
-        front_end, phones = _front_end(source), _phones(source, model)
+        phones = _phones(source, model)
         _check_width(source, front_end, model)
     if front_end.rate > rate:
         raise AccentError(
@@ -66,21 +68,30 @@ def _refuse_other_kinds(source: Path) -> None:
         raise AccentError(f"{source} holds a speaker-adaptively trained (fMLLR) model. {WANTED}")
 
 
-def _options(*places: Path) -> list[str] | None:
-    """The options in the first of these files that exists."""
-    for path in places:
-        if path.is_file():
-            options = re.sub("#.*", "", read_text(path)).split()
-            if odd := [option for option in options if not OPTION.fullmatch(option)]:
-                raise AccentError(f'{path} has "{odd[0]}", where options such as --name=value belong.')
-            return options
-    return None
+def _options(path: Path) -> list[str]:
+    options = re.sub("#.*", "", read_text(path)).split() if path.is_file() else []
+    if odd := [option for option in options if not OPTION.fullmatch(option)]:
+        raise AccentError(f'{path} has "{odd[0]}", where options such as --name=value belong.')
+    return options
+
+
+def _mfcc_options(source: Path) -> list[str]:
+    """From the nearest folder that says what the features are. PLP is as wide as MFCC, and would pass."""
+    for folder in (source, source / "conf", source.parent.parent / "conf"):
+        if (folder / "mfcc.conf").is_file():
+            return _options(folder / "mfcc.conf")
+        for name, kind in OTHER_FEATURES.items():
+            if other := min(folder.glob(f"{name}*.conf"), default=None):
+                raise AccentError(
+                    f"{other} says that the model takes {kind} features, and no mfcc.conf is beside it. "
+                    f"{WANTED}"
+                )
+    return ["--use-energy=false"]
 
 
 def _front_end(source: Path) -> FrontEnd:
-    found = _options(source / "mfcc.conf", source / "conf/mfcc.conf", source.parent.parent / "conf/mfcc.conf")
-    mfcc = ["--use-energy=false"] if found is None else found
-    options = [*mfcc, *(_options(source / "cmvn_opts") or [])]
+    mfcc = _mfcc_options(source)
+    options = [*mfcc, *_options(source / "cmvn_opts")]
     values = {
         name.replace("_", "-"): value for name, _, value in (option.partition("=") for option in options)
     }
@@ -94,7 +105,7 @@ def _front_end(source: Path) -> FrontEnd:
         mfcc=mfcc,
         subtract_mean=values.get("--norm-means") != "false",
         divide_by_deviation=values.get("--norm-vars", "false") != "false",
-        context=_options(source / ("delta_opts" if transform is None else "splice_opts")) or [],
+        context=_options(source / ("delta_opts" if transform is None else "splice_opts")),
         transform=transform,
         frame_seconds=float(values.get("--frame-shift", 10)) / 1000,
     )

@@ -85,3 +85,32 @@ def test_a_damaged_arpa_is_refused(tmp_path, content, message):
     (tmp_path / "lm").write_text(content)
     with pytest.raises(AccentError, match=message):
         read_arpa(tmp_path / "lm")
+
+
+def test_text_round_the_data_and_a_rounded_certainty(tmp_path):
+    preface = "It opens with \\data\\\n\\1-grams:\np_1 wd_1 bo_wt_1\nand closes with\n\\end\\\n"
+    (tmp_path / "lm").write_text(preface + TRIGRAM.replace("-0.09691", "2.1e-07") + "\\1-grams:\nmore\n")
+    model = read_arpa(tmp_path / "lm")
+    assert model.words == ["a", "b"] and model.probability(("a", "b", "a")) == 1
+
+
+@settings(max_examples=60, derandomize=True, deadline=None, database=None)
+@given(corpora(["red", "Red", "RED", "fox"]))
+def test_spellings_of_one_word_pool_their_probability(tmp_path_factory, sentences):
+    cased, path = estimate_bigram(sentences), tmp_path_factory.getbasetemp() / "lm"
+    path.write_text(cased.arpa(str))
+    model = read_arpa(path)
+    for *history, word in model.explicit:
+        before = [it for it in [START, *cased.words] if [it.lower()] == history]
+        weights = {(it,): cased.probability((it,)) or 1 for it in before} or {(): 1}
+        after = [it for it in [*cased.words, END] if it.lower() == word]
+        joint = sum(weights[gram] * cased.probability((*gram, it)) for gram in weights for it in after)
+        assert model.probability((*history, word)) == pytest.approx(joint / sum(weights.values()), rel=1e-4)
+    assert total(model, [START]) == pytest.approx(1, rel=1e-4)
+
+
+def test_two_spellings_at_four_tenths_each(tmp_path):
+    unigrams = "-99 <s> -0.3\n-0.5 </s>\n-0.8 red\n-0.8 Red\n"
+    bigrams = "-0.39794 <s> red\n-0.39794 <s> Red\n"
+    (tmp_path / "lm").write_text(f"\\data\\\n\\1-grams:\n{unigrams}\\2-grams:\n{bigrams}\\end\\\n")
+    assert read_arpa(tmp_path / "lm").probability((START, "red")) == pytest.approx(0.8)
