@@ -64,7 +64,7 @@ class CorpusSettings(Section):
     """`demo`: make other speakers and sentences, to train the baseline (`true`) or test it (`test`)."""
 
     rename: dict[str, str] = Field(default={})
-    """New names of accents, by old name. Accents that get the same name are merged."""
+    """New names of accents, by old name or by one of its comma-joined parts. Equal new names merge."""
     accents: Names | None = Field(default=None, min_length=1)
     """The accents to keep, by their new names. Default: all."""
     drop_unlabelled: bool = False

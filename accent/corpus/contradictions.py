@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from accent.corpus.rows import Row, grouped
+from accent.corpus.rows import Row, grouped, plain
 from accent.corpus.table import ALL, Table, scored_rows, training_rows
 
 MAX_ROWS = 500_000
@@ -57,6 +57,11 @@ def among_rows(rows: Sequence[Row], labelled: bool) -> Iterator[str]:
     if not labelled:
         return
     yield from _conflicts(rows, "group", "fold_name", "is in folds {} and {}. Give each group one fold.")
+    if total := next((row for row in rows if plain(row.accent) == ALL), None):
+        yield (
+            f'{total.place}: the accent "{total.accent}" has the name of the tables\' total row. '
+            f"Give it another with `rename: {{{total.accent}: NAME}}`."
+        )
     if bare := [row for row in rows if not row.accent]:
         yield (
             f'{bare[0].place}: speaker "{bare[0].speaker}" has no accent ({len(bare)} of {len(rows)} rows '

@@ -1,11 +1,16 @@
 """Take from a corpus what the config asks for. A row that is left out keeps the reason."""
 
 import difflib
-from collections.abc import Collection, Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from accent.config.corpus import CorpusSettings, PartSettings
-from accent.corpus.rows import Row, grouped, plain, tidy, unify_labels
+from accent.corpus.rows import Row, grouped, plain, stop, tidy, unify_labels
 from accent.errors import AccentError
+
+# Common Voice joins a speaker's choices, and some choices have commas between brackets.
+JOINT = re.compile(r"[,|](?![^()]*\))")
+CONFLICTING = "the speaker has conflicting labels"
 
 
 def kept(rows: Iterable[Row]) -> list[Row]:
@@ -29,24 +34,60 @@ def _known(setting: str, names: Iterable[str], present: Collection[str]) -> set[
     return {spelled[plain(name)] for name in names}
 
 
-def select(rows: Sequence[Row], corpus: CorpusSettings) -> None:
-    _known("rename", corpus.rename, {row.accent for row in rows})
-    if renamed := {plain(old): tidy(new) for old, new in corpus.rename.items()}:
-        for row in rows:
-            row.accent = renamed.get(plain(row.accent), row.accent)
+def _components(label: str) -> dict[str, range]:
+    """Each run of a label's joined pieces, since one choice may have a comma too, and the pieces in it."""
+    edges = [-1, *(joint.start() for joint in JOINT.finditer(label)), len(label)]
+    spans = [range(first, last) for last in range(len(edges)) for first in range(last)]
+    return {label[edges[span.start] + 1 : edges[span.stop]].strip(): span for span in spans}
+
+
+def _new_names(label: str, renamed: Mapping[str, str]) -> list[str]:
+    """What `rename` makes of a label's components. A match hides the shorter ones within it."""
+    found = [
+        (set(span), renamed[plain(it)]) for it, span in _components(label).items() if plain(it) in renamed
+    ]
+    names = {plain(name): name for span, name in found if not any(span < other for other, _ in found)}
+    return sorted(names.values())
+
+
+def _rename(rows: Sequence[Row], corpus: CorpusSettings) -> list[str]:
+    labels = grouped(rows, "accent")
+    _known("rename", corpus.rename, {component for label in labels for component in _components(label)})
+    renamed = {plain(old): tidy(new) for old, new in corpus.rename.items()}
+    problems, torn, partly = [], set(), []
+    for label, own in labels.items():
+        if len(names := _new_names(label, renamed)) == 1:
+            partly += [f'"{label}" as {names[0]}'] * (len(own) if plain(label) not in renamed else 0)
+            for row in own:
+                row.accent = names[0]
+        elif names and kept(own):
+            torn |= {plain(row.speaker) for row in own}
+            problems.append(
+                f'{own[0].place}: `rename` makes "{label}" both {names[0]} and {names[1]}. '
+                "Rename the whole label, or set `drop_conflicting: true`."
+            )
+    stop([] if corpus.drop_conflicting else problems)
+    _leave_out((row for row in rows if plain(row.speaker) in torn), CONFLICTING)
+    return [f"Renamed {len(partly)} rows by a part of their label, such as {partly[0]}."] if partly else []
+
+
+def select(rows: Sequence[Row], corpus: CorpusSettings) -> list[str]:
+    """Returns notes for the user."""
+    notes = _rename(rows, corpus) if corpus.rename else []
     unify_labels(rows)
     if corpus.drop_unlabelled:
         _leave_out((row for row in rows if not row.accent), "no accent label")
     if corpus.drop_conflicting:
         for own in grouped(kept(rows), "speaker").values():
             if any(len({getattr(row, field) for row in own} - {""}) > 1 for field in ("accent", "gender")):
-                _leave_out(own, "the speaker has conflicting labels")
+                _leave_out(own, CONFLICTING)
     if corpus.accents:
         picked = _known("accents", corpus.accents, {row.accent for row in rows})
         _leave_out((row for row in rows if row.accent not in picked), "the accent is not among `accents`")
     for accent, own in grouped(kept(rows), "accent").items():
         if accent and len({row.speaker for row in own}) < corpus.min_speakers:
             _leave_out(own, f"the accent has fewer than {corpus.min_speakers} speakers")
+    return notes
 
 
 def roles(rows: Sequence[Row], parts: PartSettings) -> dict[str, set[str]]:
