@@ -10,6 +10,7 @@ from accent.corpus.contradictions import MAX_ROWS, among_rows, heard_before, in_
 from accent.corpus.cuts import layout, pieces_of
 from accent.corpus.folds import deal
 from accent.corpus.loading import load_rows
+from accent.corpus.pace import least_seconds
 from accent.corpus.probing import probe
 from accent.corpus.rows import Row, grouped, stop, unify_labels
 from accent.corpus.selection import cap, kept, roles, select
@@ -32,13 +33,14 @@ class Dataset:
     synthetic: bool = False
     left_out: list[tuple[str, str, str]] = field(default_factory=list)  # id, path and reason
     origin: "Dataset | None" = None  # the dataset of which this is a view
+    notes: list[str] = field(default_factory=list)  # what the user should know of how it was read
     _digests: dict[str, str] = field(default_factory=dict)
 
     def digest(self, columns: Iterable[str]) -> str:
         """Changes with these columns, with the audio and with whatever decides which rows are rejected."""
         if self.origin:
             return digest([self.audio, self.origin.digest(columns)])
-        names = ["problem", *sorted(set(columns) - {"parents"})]
+        names = ["problem", "least_seconds", *sorted(self.rows.columns.keys() & set(columns))]
         for name in set(names) - set(self._digests):
             self._digests[name] = digest(self.rows[name].tolist())
         return digest([self.audio, [self._digests[name] for name in names]])
@@ -67,16 +69,18 @@ class Source:
     rows: list[Row]
     synthetic: bool
     rates: set[int] = field(default_factory=set)
+    notes: list[str] = field(default_factory=list)
 
 
 def read_corpus(corpus: CorpusSettings) -> Source:
-    rows = load_rows(corpus)
-    select(rows, corpus)
+    notes: list[str] = []
+    rows = load_rows(corpus, notes)
+    notes += select(rows, corpus)
     if not kept(rows):
         raise AccentError(f"Every row of {corpus.path} is left out. The first: {rows[0].left_out}.")
     if not corpus.max_minutes_per_speaker:
         _within_limit(rows)
-    source = Source(rows, synthetic=corpus.loader == "demo")
+    source = Source(rows, synthetic=corpus.loader == "demo", notes=notes)
     source.rates = set() if source.synthetic else probe(kept(rows))
     if corpus.max_minutes_per_speaker:
         cap(rows, corpus.max_minutes_per_speaker)
@@ -139,6 +143,7 @@ def _add_test_corpus(source: Source, test: Source) -> None:
         row.id, row.fold, row.fold_name = prefix + row.id, 0, "test"
     source.rows += test.rows
     source.rates |= test.rates
+    source.notes += test.notes
 
 
 def make_dataset(
@@ -154,6 +159,7 @@ def make_dataset(
     for role in ("test", "train", "adapt"):
         columns[role] = [role not in parts or row.part in parts[role] for row in rows]
     columns["problem"] = ["there is no transcript" if needs_text and not row.text else "" for row in rows]
+    columns["least_seconds"] = [least_seconds(row.text, row.seconds) for row in rows]
     table = Table(columns)
     shards = sorted(set(columns["shard"]), key=int)
     masks = {shard: table["shard"] == shard for shard in shards}
@@ -161,7 +167,7 @@ def make_dataset(
         shard: digest([rate, *(table[name][masks[shard]].tolist() for name in AUDIO)]) for shard in shards
     }
     left_out = sorted((row.id, row.path, row.left_out) for row in source.rows if row.left_out)
-    return Dataset(table, shards, audio, source.synthetic, left_out)
+    return Dataset(table, shards, audio, source.synthetic, left_out, notes=source.notes)
 
 
 def with_folds(source: Source, settings: Settings, rate: int) -> Dataset:
