@@ -63,7 +63,7 @@ def main(given: argparse.Namespace) -> None:
         skipped = table["problem"][table["skippable"] & ~is_good(table)]
         for reason, count in Counter([*skipped, *(reason for *_, reason in dataset.left_out)]).most_common():
             print(f"Left out {count}: {reason}.")
-        print()
+        print(*dataset.notes, "", sep="\n")
         problems += bad_rows(table.where(~table["skippable"]))
     if problems:
         raise AccentError("\n".join([*problems, f"Problems: {len(problems)}."]))

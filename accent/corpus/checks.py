@@ -6,17 +6,19 @@ import numpy as np
 
 from accent.corpus.table import Table
 
-PLANNING_ONLY = ("recipe", "stamp", "place", "skippable", "problem")
+PLANNING_ONLY = ("recipe", "stamp", "place", "skippable", "problem", "least_seconds")
 
 
 def with_facts(planned: Table, facts: dict[str, dict[str, Any]], rate: int) -> Table:
     """The planned rows with their true length, and the `problem` of each bad one."""
     found = [facts[key] for key in planned["key"].tolist()]
     problems = []
-    for fact, known in zip(found, planned["problem"], strict=True):
+    for fact, known, least in zip(found, planned["problem"], planned["least_seconds"], strict=True):
         narrow = fact.get("rate", rate) < rate
         low = f"its {fact['rate']} Hz is below the experiment's {rate}. Set `rate: 8000`" if narrow else ""
-        problems.append(fact.get("problem") or known or low)
+        heard = fact.get("seconds", least)
+        long = f"the transcript is too long to be said in {heard:.1f} s" if heard < least else ""
+        problems.append(fact.get("problem") or known or low or long)
     seconds = [fact.get("seconds", 0.0) for fact in found]
     return Table(planned.columns | {"seconds": seconds, "problem": problems})
 

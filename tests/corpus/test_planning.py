@@ -1,13 +1,17 @@
+import re
 from collections import Counter
 
 import numpy as np
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accent.corpus import planning
+from accent.corpus.checks import with_facts
 from accent.corpus.folds import deal, inner_folds
 from accent.errors import AccentError
+from accent.paths import WORKFLOW
 
 
 @settings(max_examples=60, derandomize=True, deadline=None, database=None)
@@ -116,6 +120,7 @@ def test_the_cap_keeps_every_part(people, planned):
         ({"id": "south0.wav"}, 'line 13: the id "south0.wav" is repeated from manifest.tsv line 8'),
         ({"path": "./north0.wav"}, "the same audio is listed at manifest.tsv line 2"),
         ({"accent": ""}, "line 13: .* has no accent"),
+        ({"accent": "All"}, 'line 13: the accent "All" .* `rename: {All: NAME}`'),
         ({"fold": "1"}, "line 2: .* has no fold"),
         ({"accent": "west"}, '"west" has 1 speakers, and 3 folds need 3'),
     ],
@@ -142,3 +147,67 @@ def test_limits(people, planned, monkeypatch):
     monkeypatch.setattr(planning, "MAX_ROWS", 11)
     with pytest.raises(AccentError, match="12 rows, and the limit is 11"):
         planned(people)
+
+
+def test_the_manual_s_rename_matches_components(people, planned):
+    manual = (WORKFLOW / "docs/corpus.md").read_text(encoding="utf-8")
+    rename = yaml.safe_load(re.search("^  rename: (.*)", manual, re.MULTILINE)[1])
+    labels = [
+        "England English",
+        "Liverpool English,Lancashire English,England English",
+        "posh, england english",
+    ]
+    for at, row in enumerate(people):
+        row["accent"] = labels[at % 3] if at < 6 else "Scottish English"
+    corpus = planned(people, {"rename": rename})[0]["corpus"]
+    assert Counter(corpus.rows["accent"].tolist()) == {"england": 6, "scotland": 6}
+    assert corpus.notes[-1].startswith("Renamed 4 rows by a part of their label")
+
+    people[0]["accent"] = both = "England English,Scottish English"
+    with pytest.raises(AccentError, match=r"line 2: .* both england and scotland"):
+        planned(people, {"rename": rename})
+    dropped = planned(people, {"rename": rename, "drop_conflicting": True})[0]["corpus"].left_out
+    assert [name for name, *_ in dropped] == ["north0.wav"]
+    settled = planned(people, {"rename": rename | {both: "scotland"}})[0]["corpus"]
+    assert Counter(settled.rows["accent"].tolist()) == {"england": 5, "scotland": 7}
+
+
+def test_a_choice_may_contain_commas(people, planned):
+    asia = "India and South Asia (India, Pakistan, Sri Lanka)"
+    people[0]["accent"], people[1]["accent"] = f"slow,{asia}", "Leeds, Yorkshire,slow"
+    rows = planned(people, {"rename": {asia: "south", "Leeds, Yorkshire": "north"}})[0]["corpus"].rows
+    assert Counter(rows["accent"].tolist()) == {"north": 5, "south": 7}
+    with pytest.raises(AccentError, match='has no "Pakistan"'):
+        planned(people, {"rename": {"Pakistan": "south"}})
+
+
+@pytest.mark.parametrize(
+    ("text", "true_seconds", "bad"),
+    [
+        ("word " * 100_000, 8, True),
+        ("語" * 200, 8, True),
+        ("ก" * 600, 8, True),
+        ("word " * 60, 8, False),  # 450 words a minute
+        ("word " * 60, 3, True),  # the rest of the file was digital silence
+        ("語" * 80, 8, False),
+        ("word [" + "a long comment " * 100 + "]", 8, False),
+    ],
+    ids=range(7),
+)
+def test_a_transcript_that_cannot_be_said_in_the_time_is_a_bad_row(people, planned, text, true_seconds, bad):
+    people[0]["end"] = 8
+    before = planned(people)[0]["corpus"]
+    people[0]["text"] = text
+    corpus = planned(people)[0]["corpus"]
+    facts = {key: {"seconds": true_seconds, "rate": 16000} for key in corpus.rows["key"].tolist()}
+    problems = [it for it in with_facts(corpus.rows, facts, 16000)["problem"] if it]
+    assert problems == [f"the transcript is too long to be said in {true_seconds}.0 s"] * bad
+    assert not bad or corpus.digest([]) != before.digest([])
+
+
+def test_an_ordinary_transcript_is_not_in_the_front_end_s_digest(people, planned):
+    texts = ["", "word " * 25, "other words " * 15]
+    digests = {
+        planned([row | {"end": 8, "text": it} for row in people])[0]["corpus"].digest([]) for it in texts
+    }
+    assert len(digests) == 1
