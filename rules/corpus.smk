@@ -162,3 +162,30 @@ rule keep_view:
         **plan.step("corpus.keep_view"),
     shell:
         RUN
+
+
+rule part_passages:
+    """Cut each passage that speakers share at a sentence end, into a side that is scored and one that adapts."""
+    input:
+        **plan.alignment("{shard}"),
+        table=plan.table("corpus"),
+        source="work/data/corpus/{shard}/wav.ark",
+    output:
+        waves="work/data/sides/{shard}/wav.ark",
+        found="work/data/sides/{shard}/found.json",
+    log:
+        "logs/part_passages/{shard}.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=plan.table_mb + 500,
+        runtime=10,
+    params:
+        **plan.step(
+            "baseline.cut_passages",
+            table=plan.columns("corpus", "speaker_key", "shard", "text"),
+            sides=plan.columns("sides"),
+            rate=plan.rate,
+        ),
+    shell:
+        RUN

@@ -10,6 +10,7 @@ rule build_graph:
     """Mix the general language model with the corpus's bigram, and compile the decoding graph."""
     input:
         table=plan.table(plan.recognised),
+        native=plan.table("native"),
         baseline=BASELINE,
     output:
         graph=directory("work/asr/{fold}/graph"),
@@ -26,7 +27,8 @@ rule build_graph:
     params:
         **plan.step(
             "gmm.build",
-            table=plan.columns(plan.recognised, "text", "fold", "adapt"),
+            table=plan.columns(plan.recognised, "text", "fold", "adapt", "test"),
+            native=plan.columns("native", "text"),
             lm=asr.lm,
             files=plan.watched(asr.lm.arpa),
             word_penalty=asr.decoding.word_penalty,
@@ -66,6 +68,7 @@ rule diagnose_baseline:
     """List the rows and words that the baseline could not use, and write out its forced alignment."""
     input:
         table=plan.table("corpus"),
+        recognised=plan.table(plan.recognised),
         baseline_table=plan.table("baseline"),
         native_table=plan.table("native"),
         baseline=BASELINE,
@@ -88,6 +91,7 @@ rule diagnose_baseline:
         **plan.step(
             "gmm.diagnose",
             table=plan.columns("corpus", "id", "text"),
+            recognised=plan.columns(plan.recognised, "id", "parents"),
             baseline_table=plan.columns("baseline", "id", "text"),
             native_table=plan.columns("native", "id", "text"),
         ),

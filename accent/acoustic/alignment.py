@@ -9,6 +9,7 @@ import numpy as np
 
 from accent.acoustic.baseline import Baseline
 from accent.acoustic.graphs import SELF_LOOP_SCALE, Pronunciations, numbered, write_lexicon
+from accent.corpus.table import Table
 from accent.kaldi.archives import Entries, read_integers, stream, write_integers, write_matrices
 from accent.kaldi.process import run
 from accent.kaldi.workspace import workspace
@@ -81,3 +82,17 @@ def segment(
         owners[start:place] = before if before < done else NO_WORD
         place, done = start, before
     return Segments(phones, starts, np.diff(starts, append=len(alignment)), owners)
+
+
+def ends_of(
+    baseline: Baseline, rows: Table, aligned: Entries, openings: Mapping[str, str]
+) -> dict[str, float]:
+    """For each aligned row, the time in the middle of whatever pause follows its opening words."""
+    said, ends = baseline.transcripts(rows), {}
+    lexicon = alignment_lexicon(baseline, said.values())
+    for key, alignment in aligned:
+        if 0 < (count := len(baseline.words(openings[key]))) < len(said[key]):
+            _, starts, _, words = segment(baseline, alignment, said[key], lexicon)
+            pause = starts[[np.flatnonzero(words == count - 1)[-1] + 1, np.flatnonzero(words == count)[0]]]
+            ends[key] = float(pause.mean()) * baseline.front_end.frame_seconds
+    return ends

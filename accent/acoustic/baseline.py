@@ -20,7 +20,8 @@ from accent.kaldi.process import run
 POSITIONS = ("_B", "_I", "_E", "_S")  # Kaldi's marks for a phone's place in its word
 REGRESSION_LEAVES = 32
 # What is kept of the training corpus. A model that was trained elsewhere has neither.
-BIGRAM, PHONE_SEQUENCES = "bigram.arpa", "phones.ark"
+TEXTS, PHONE_SEQUENCES = "texts.json", "phones.ark"
+BIGRAM = "bigram.arpa"  # what release 0.1.0 kept in place of the texts
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,10 @@ from pathlib import Path
 import numpy as np
 
 from accent.acoustic.alignment import SCALES, write_transcripts
-from accent.acoustic.baseline import BIGRAM, PHONE_SEQUENCES, PhoneSet, complete
+from accent.acoustic.baseline import PHONE_SEQUENCES, PhoneSet, complete
 from accent.acoustic.features import FrontEnd
 from accent.acoustic.graphs import Pronunciations, write_lexicon
 from accent.acoustic.lexicon import Dictionary, look_up, unstressed
-from accent.acoustic.lm import estimate_bigram
 from accent.acoustic.passes import run_passes
 from accent.errors import AccentError
 from accent.files import link
@@ -270,7 +269,6 @@ def make_baseline(
     for name, final in (("model", "final.mdl"), ("occs", "final.occs"), ("tree", "tree")):
         link(trained / name, folder / final)
     complete(folder, FrontEnd(rate), phones, dictionary | found, voice)
-    (folder / BIGRAM).write_text(estimate_bigram(transcripts.values()).arpa(str), encoding="utf-8")
     transitions = AcousticModel.load(folder / "final.mdl").transitions
     said = {key: transitions.phones(ids) for key, ids in stream(trained.glob("ali.*"), read_integers)}
     with (folder / PHONE_SEQUENCES).open("wb") as file:

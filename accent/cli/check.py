@@ -41,7 +41,7 @@ def main(given: argparse.Namespace) -> None:
         if options:
             raise AccentError(f"Set `{min(options)}` in {path.name}, not on the command line.")
         datasets, rate = plan_datasets(read_settings(path))
-        datasets.pop("cuts", None)
+        datasets = {name: dataset for name, dataset in datasets.items() if not dataset.origin}
     else:
         settings = validate({"corpus": {"path": path, **options}}, Path.cwd() / "accent check")
         source = read_corpus(settings.corpus)

@@ -60,7 +60,8 @@ class LmSettings(Section):
     corpus_weight: float = Field(default=0.175, ge=0, le=1)
     """The share of the accent corpus's bigram in the mixture."""
     corpus_text: Literal["training", "all"] = "training"
-    """That bigram's text: the fold's `adapt` rows, or all rows where, as in the paper, prompts are known."""
+    """That bigram's text. `training` is the fold's `adapt` rows, and no scored sentence then reaches the
+    language model or adapts a model. `all` is the paper's protocol, in which every prompt is known."""
 
 
 class AdaptationSettings(Section):
@@ -97,8 +98,12 @@ class AsrSettings(Section):
     decoding: DecodingSettings = DecodingSettings()
     """The search for words."""
 
+    @property
+    def adapts(self) -> bool:
+        return bool(self.baseline or self.recognisers)
+
     @model_validator(mode="after")
     def _some_recogniser(self) -> Self:
-        if not (self.baseline or self.recognisers):
+        if not self.adapts:
             raise ValueError("give a `baseline`, as in baseline: {corpus: {path: native/manifest.tsv}}.")
         return self

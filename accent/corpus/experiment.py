@@ -24,7 +24,7 @@ class Experiment:
     @property
     def recognised(self) -> str:
         """The view whose rows adapt the recognisers and are decoded."""
-        return WHOLE
+        return "sides" if "sides" in self.datasets else WHOLE
 
     @cached_property
     def folds(self) -> list[str]:

@@ -15,17 +15,20 @@ from accent.corpus.table import Table
 from accent.corpus.views import WHOLE, Piece, view_table
 from accent.files import read_json, write_json
 
-LEFT_OUT = "left_out.json"
+LEFT_OUT, SIDES = "left_out.json", "sides.json"
 
 
-def save_listing(folder: Path, tables: Mapping[str, Table], left_out: Sequence[object], alone: bool) -> None:
+def save_listing(
+    folder: Path, tables: Mapping[str, Table], further: Mapping[str, object], alone: bool
+) -> None:
     """Write the listing unless it is there: its name is its digest. If `alone`, drop the old ones."""
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)
         unfinished = Path(tempfile.mkdtemp(dir=folder.parent))
         for name, table in tables.items():
             table.save(unfinished / f"{name}.json")
-        write_json(unfinished / LEFT_OUT, left_out)
+        for name, content in further.items():
+            write_json(unfinished / name, content)
         with contextlib.suppress(OSError):  # another process has just written the same
             unfinished.rename(folder)
     for old in set(folder.parent.iterdir()) - {folder} if alone else ():

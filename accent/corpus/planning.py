@@ -4,7 +4,10 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from accent.config import Settings
+from accent.config.asr import AsrSettings
 from accent.config.corpus import CorpusSettings
 from accent.corpus.contradictions import MAX_ROWS, among_rows, heard_before, in_folds
 from accent.corpus.cuts import layout, pieces_of
@@ -14,7 +17,8 @@ from accent.corpus.pace import least_seconds
 from accent.corpus.probing import probe
 from accent.corpus.rows import Row, grouped, stop, unify_labels
 from accent.corpus.selection import cap, kept, roles, select
-from accent.corpus.table import Table
+from accent.corpus.sides import adapting_seconds, plan_sides, shared_rows
+from accent.corpus.table import Table, tested_rows
 from accent.corpus.views import Piece, view_table
 from accent.errors import AccentError
 from accent.files import digest
@@ -33,6 +37,7 @@ class Dataset:
     synthetic: bool = False
     left_out: list[tuple[str, str, str]] = field(default_factory=list)  # id, path and reason
     origin: "Dataset | None" = None  # the dataset of which this is a view
+    pieces: list[Piece] = field(default_factory=list)  # of a view
     notes: list[str] = field(default_factory=list)  # what the user should know of how it was read
     _digests: dict[str, str] = field(default_factory=dict)
 
@@ -45,10 +50,12 @@ class Dataset:
             self._digests[name] = digest(self.rows[name].tolist())
         return digest([self.audio, [self._digests[name] for name in names]])
 
-    def view(self, pieces: Iterable[Piece], shape: object) -> "Dataset":
+    def view(self, pieces: list[Piece], shape: object) -> "Dataset":
         """The pieces that the estimated lengths give. A job finds the true ones, which `shape` decides."""
         audio = dict.fromkeys(self.shards, digest(shape))
-        return Dataset(view_table(self.rows, pieces), self.shards, audio, self.synthetic, origin=self)
+        return Dataset(
+            view_table(self.rows, pieces), self.shards, audio, self.synthetic, origin=self, pieces=pieces
+        )
 
     def whole_digest(self) -> str:
         return digest([self.digest(self.rows.columns), self.left_out])
@@ -185,8 +192,30 @@ def _cuts(corpus: Dataset, chunk: float | None) -> Dataset | None:
     groups = layout(corpus.rows, chunk)
     if all(len(group.rows) == group.pieces == 1 for group in groups):
         return None
-    pieces = (piece for group in groups for piece in pieces_of(corpus.rows, group))
+    pieces = [piece for group in groups for piece in pieces_of(corpus.rows, group)]
     return corpus.view(pieces, [chunk, corpus.digest(["part"])])
+
+
+def _unseen_text(corpus: Dataset, asr: AsrSettings) -> Dataset | None:
+    """Keep scored sentences from adapting: in the corpus's own `adapt` column, or by the view that is returned."""
+    rows, leave_one_out = corpus.rows, asr.adaptation.speakers == "others"
+    scored, repeating = shared_rows(rows, leave_one_out)
+    left = adapting_seconds(rows.where(~repeating))
+    if left < adapting_seconds(rows) / 2:
+        pieces = plan_sides(rows, scored | repeating, leave_one_out, can_cut=bool(asr.baseline))
+        sides = corpus.view(pieces, [corpus.digest([]), pieces])
+        if adapting_seconds(sides.rows) > left and tested_rows(sides.rows).any():
+            corpus.notes.append(
+                f"{np.sum(scored | repeating):,} rows share their sentences with other speakers, so word error "
+                "is counted on one half of that text and only the other half adapts."
+            )
+            return sides
+    if repeating.any():
+        rows["adapt"][repeating] = False
+        corpus.notes.append(
+            f"{repeating.sum():,} rows repeat a scored sentence, so they adapt no recogniser."
+        )
+    return None
 
 
 def choose_rate(sources: Iterable[Source]) -> int:
@@ -203,6 +232,14 @@ def plan_datasets(settings: Settings) -> tuple[dict[str, Dataset], int]:
     others = {name: read_corpus(other) for name, other in named.items() if other}
     rate = settings.rate or choose_rate([corpus, *others.values()])
     datasets = {"corpus": with_folds(corpus, settings, rate)}
+    asr = settings.asr
+    if (
+        asr
+        and asr.adapts
+        and asr.lm.corpus_text != "all"
+        and (sides := _unseen_text(datasets["corpus"], asr))
+    ):
+        datasets["sides"] = sides
     if cuts := _cuts(datasets["corpus"], settings.chunk_seconds):
         datasets["cuts"] = cuts
     for name, source in others.items():

@@ -18,7 +18,7 @@ class Piece(NamedTuple):
     parents: list[str]  # keys
     seconds: float
     number: int = 0  # from 1 among the pieces of a row that is cut; 0 if nothing is cut
-    own: dict[str, Any] | None = None  # the columns that it does not inherit
+    own: dict[str, Any] = {}  # the columns that it does not inherit  # noqa: RUF012
 
     @property
     def key(self) -> str:
@@ -45,7 +45,7 @@ def view_table(whole: Table, pieces: Iterable[Piece]) -> Table:
             "text": " ".join(said) if all(said) and not number else "",
             "seconds": seconds,
         }
-        for name, value in (changed | (own or {})).items():
+        for name, value in (changed | own).items():
             columns[name][row] = value
     return Table(columns | {"key": keys, "parents": [" ".join(piece.parents) for piece in ordered]})
 

@@ -1,13 +1,14 @@
 """Everything that shapes the workflow, fixed before any job runs. It is all that rule files stand on."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from accent.acoustic import BASELINE
 from accent.config import Settings
 from accent.corpus.experiment import Experiment
-from accent.corpus.listing import save_listing
+from accent.corpus.listing import LEFT_OUT, SIDES, save_listing
 from accent.corpus.planning import plan_datasets
 from accent.corpus.table import ALL, tested_rows
 from accent.corpus.text import normalise
@@ -60,7 +61,7 @@ class Plan(Experiment):
         )
         self.loaded = {name: dataset for name, dataset in self.datasets.items() if not dataset.origin}
         self.listing = (
-            STATE / "listings" / digest({name: it.whole_digest() for name, it in self.loaded.items()})
+            STATE / "listings" / digest({name: it.whole_digest() for name, it in self.datasets.items()})
         )
         self.kaldi = kaldi_version(settings.kaldi_root)
         self.code = Code(STATE / "accent-code.json", self.kaldi)
@@ -69,7 +70,8 @@ class Plan(Experiment):
     def share_rows(self, alone: bool) -> None:
         """Put the rows, which are too many for a command line, among Snakemake's state for jobs to read."""
         left_out = [row for dataset in self.loaded.values() for row in dataset.left_out]
-        save_listing(self.listing, {name: it.rows for name, it in self.loaded.items()}, left_out, alone)
+        further = {LEFT_OUT: left_out, SIDES: self.datasets[self.recognised].pieces}
+        save_listing(self.listing, {name: it.rows for name, it in self.loaded.items()}, further, alone)
 
     # Tables
 
@@ -167,6 +169,11 @@ class Plan(Experiment):
     @property
     def without_text(self) -> list[str]:
         return sorted(name for name, record in self.families.items() if not record.needs_text)
+
+    def alignment(self, shard: str) -> dict[str, Sequence[str]]:
+        """The inputs that tell where a shard's words are, if there is a baseline to align them."""
+        files = {"baseline": BASELINE, "alignments": f"work/asr/{WHOLE}/{shard}/ali.ark"}
+        return {name: path if KALDI in self.recognisers else [] for name, path in files.items()}
 
     def fused_scores(self, view: str) -> list[str] | str:
         """A fold's file of what `fused` makes of the test rows of a view, if there is such a system."""

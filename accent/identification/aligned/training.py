@@ -44,6 +44,7 @@ def fit(rows: Rows, read: Reader, folder: Path, baseline: Path, context_free: Pa
     least_words = float(np.median(shared_words(measured, units))) / 2
     write_json(folder / "units.json", {"units": units, "least_words": least_words})
     save_constants(folder, MEASURING)
-    link(baseline, folder / "baseline")
+    for name in ("baseline.json", "dictionary.json", "final.mdl", "tree"):
+        link(baseline / name, folder / "baseline" / name)
     link(context_free, folder / "compact.npz")
     return SegmentClassifier(folder).systems(observed, each, fused)

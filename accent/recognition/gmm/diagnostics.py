@@ -21,6 +21,11 @@ def unusable(dataset: str, rows: Table, usable: Container[str], said: Container[
             yield [dataset, name, "will not align" if key in said else "no transcript"]
 
 
+def uncut(rows: Table, view: Table) -> Iterator[list[str]]:
+    for name in rows["id"][~np.isin(rows["key"], view["parents"].astype(str))]:
+        yield ["corpus", name, "not scored, since it could not be cut at a sentence end"]
+
+
 def failures(dataset: str, rows: Table, systems: Iterable[Hypotheses]) -> Iterator[list[str]]:
     for one in systems:
         for name in rows.find(sorted(key for key, text in one.texts.items() if text is None))["id"]:

@@ -1,23 +1,37 @@
 """A fold's language model and decoding graph."""
 
+import itertools
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from accent.acoustic.baseline import BIGRAM, Baseline
+from accent.acoustic.baseline import BIGRAM, TEXTS, Baseline
 from accent.acoustic.graphs import build_graph
 from accent.acoustic.lm import LanguageModel, estimate_bigram, mix, read_arpa, without
+from accent.config.asr import LmSettings
+from accent.corpus.repeats import repeats
 from accent.errors import AccentError
+from accent.files import read_json
 
 log = logging.getLogger(__name__)
 
 
 def language_model(
-    baseline: Baseline, arpa: Path | None, texts: Iterable[Sequence[str]], weight: float
+    baseline: Baseline, settings: LmSettings, texts: Sequence[str], scored: Sequence[str]
 ) -> LanguageModel:
-    source = arpa or baseline.folder / BIGRAM
-    general = read_arpa(source) if arpa or source.exists() else LanguageModel({}, {})
-    return mix(general, estimate_bigram(texts), weight)
+    """The general model mixed with a bigram of the corpus's `texts`. Neither gets a `scored` sentence."""
+
+    def unseen(texts: Sequence[str]) -> list[list[str]]:
+        repeating = repeats([(0, text) for text in scored], [(1, text) for text in texts])[1]
+        return [baseline.words(text) for text in itertools.compress(texts, ~repeating)]
+
+    if source := settings.arpa or next(baseline.folder.glob(BIGRAM), None):
+        general = read_arpa(source)
+    else:
+        general = estimate_bigram(
+            unseen([text for path in baseline.folder.glob(TEXTS) for text in read_json(path)])
+        )
+    return mix(general, estimate_bigram(unseen(texts)), settings.corpus_weight)
 
 
 def compile_graph(graph: Path, baseline: Baseline, lm: LanguageModel, word_penalty: float) -> LanguageModel:

@@ -1,19 +1,33 @@
 """The baseline recogniser, its features, and its alignment of the accented speech."""
 
+import functools
 import itertools
+from collections import defaultdict
 from pathlib import Path
 
-from accent.acoustic.alignment import align, alignment_lexicon
-from accent.acoustic.baseline import Baseline
+from accent.acoustic.alignment import align, alignment_lexicon, ends_of
+from accent.acoustic.baseline import TEXTS, Baseline
 from accent.acoustic.context_free import ContextFreeModel
 from accent.acoustic.counts import accumulate, save_counts
 from accent.acoustic.features import FrontEnd
 from accent.acoustic.lexicon import read_dictionaries
 from accent.acoustic.own_model import take
 from accent.acoustic.training import make_baseline
+from accent.corpus.listing import SIDES
+from accent.corpus.sides import cut_sides
+from accent.corpus.stored import write_view
 from accent.corpus.table import Table
 from accent.corpus.text import transcripts_of
-from accent.kaldi.archives import read_matrices, read_waves, stream, write_integers, write_matrices
+from accent.corpus.views import Piece
+from accent.files import read_json, write_json
+from accent.kaldi.archives import (
+    read_integers,
+    read_matrices,
+    read_waves,
+    stream,
+    write_integers,
+    write_matrices,
+)
 
 
 def features(waves: Path, rate: int, features: Path, baseline: Path | None) -> None:
@@ -36,6 +50,7 @@ def train(
 ) -> None:
     dictionary = read_dictionaries(dictionaries)
     make_baseline(baseline, scratch, features, transcripts_of(table), dictionary, voice, rate, size, threads)
+    write_json(baseline / TEXTS, table["text"].tolist())
 
 
 def take_own(source: Path, dictionaries: list[Path], voice: str | None, rate: int, baseline: Path) -> None:
@@ -63,3 +78,26 @@ def align_shard(
         for name, utterances in itertools.groupby(usable, lambda entry: speaker[entry[0]])
     }
     save_counts(counts, by_speaker)
+
+
+def cut_passages(
+    table: Table,
+    listing: Path,
+    shard: str,
+    source: Path,
+    alignments: Path | None,
+    baseline: Path | None,
+    rate: int,
+    waves: Path,
+    found: Path,
+) -> None:
+    rows, planned, ends = table.where(table["shard"] == shard), defaultdict(list), {}
+    for piece in map(Piece._make, read_json(listing / SIDES)):
+        planned[piece.parents[0]].append(piece)
+    if baseline and alignments:
+        openings = {key: own[0].own["text"] for key, own in planned.items() if len(own) > 1}
+        ends = ends_of(Baseline(baseline), rows, stream([alignments], read_integers, openings), openings)
+    cutter = functools.partial(
+        cut_sides, planned=planned, ends={key: round(rate * end) for key, end in ends.items()}
+    )
+    write_json(found, write_view(rows, source, cutter, rate, waves))

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from accent.acoustic.baseline import Baseline
 from accent.config.asr import LmSettings
-from accent.corpus.table import Table, training_rows
+from accent.corpus.table import ALL, Table, scored_rows, training_rows
 from accent.files import read_json, write_json
 from accent.kaldi.archives import read_integers, stream
-from accent.recognition.gmm.diagnostics import failures, missing_words, unusable, write_forced
+from accent.recognition.gmm.diagnostics import failures, missing_words, uncut, unusable, write_forced
 from accent.recognition.gmm.language import compile_graph, language_model
 from accent.recognition.overlap import KINDS, overlap_rows
 from accent.scoring.hypotheses import load_hypotheses
@@ -16,11 +16,20 @@ from accent.tsv import write_tsv
 
 
 def build(
-    table: Table, fold: str, baseline: Path, lm: LmSettings, word_penalty: float, graph: Path, bigrams: Path
+    table: Table,
+    native: Table | None,
+    fold: str,
+    baseline: Path,
+    lm: LmSettings,
+    word_penalty: float,
+    graph: Path,
+    bigrams: Path,
 ) -> None:
-    recogniser = Baseline(baseline)
-    rows = table if lm.corpus_text == "all" else table.where(training_rows(table, fold, "adapt"))
-    mixed = language_model(recogniser, lm.arpa, recogniser.transcripts(rows).values(), lm.corpus_weight)
+    recogniser, texts, scored = Baseline(baseline), table["text"], []
+    if lm.corpus_text != "all":
+        texts, scored = texts[training_rows(table, fold, "adapt")], texts[scored_rows(table, fold)].tolist()
+        scored += native["text"].tolist() if native and fold == ALL else []
+    mixed = language_model(recogniser, lm, texts.tolist(), scored)
     compiled = compile_graph(graph, recogniser, mixed, word_penalty)
     write_json(bigrams, sorted(gram for gram in compiled.explicit if len(gram) == 2))
 
@@ -45,6 +54,7 @@ def text_overlap(
 
 def diagnose(
     table: Table,
+    recognised: Table,
     baseline_table: Table | None,
     native_table: Table | None,
     baseline: Path,
@@ -66,8 +76,9 @@ def diagnose(
     found = [
         row for name, rows in tables.items() if rows for row in unusable(name, rows, usable[name], said[name])
     ]
-    for name, path in (("corpus", hypotheses), ("native", native)):
-        found += failures(name, tables[name] or table, load_hypotheses([path]))
+    found += uncut(table, recognised)
+    for name, rows, path in (("corpus", recognised, hypotheses), ("native", native_table or table, native)):
+        found += failures(name, rows, load_hypotheses([path]))
     write_tsv(problems, ["dataset", "id", "problem"], found)
     write_tsv(
         missing,

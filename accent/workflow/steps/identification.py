@@ -93,5 +93,7 @@ def identify_view(
     keys, identifier = table["key"][scored_rows(table, fold)], _identifier(models, fusion, chunk)
     speech = StoredSpeech(table, waves, rate)
     by_shard = [identifier.scores(speech(own["key"].tolist())) for own in table.find(keys).by_shard()]
-    fused = np.concatenate([own[FUSED] for own in by_shard])
+    fused = np.concatenate(
+        [np.empty((0, len(identifier.fusions.accents))), *(own[FUSED] for own in by_shard)]
+    )
     save_scores(scores, {FUSED: fused}, keys, identifier.fusions.accents)
