@@ -46,10 +46,7 @@ rule all:
     default_target: True
     input:
         targets.checked(plan),
-        targets.identified(plan),
-        targets.recognised(plan),
-        targets.REPORTED,
-        targets.MODEL,
+        targets.results(plan),
 
 
 rule check:

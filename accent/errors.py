@@ -1,5 +1,8 @@
 """The one error that users see without a traceback."""
 
+from collections.abc import Sequence
+
+SHOWN = 20
 KILLED = (
     "was killed, most likely for lack of memory. Run fewer jobs at once "
     "(--resources mem_mb=...) or ask for smaller models, then repeat the command."
@@ -8,3 +11,10 @@ KILLED = (
 
 class AccentError(Exception):
     """A problem that the user can fix. The message names its place and the remedy."""
+
+
+def stop(problems: Sequence[str]) -> None:
+    """Raise all problems at once, if there are any."""
+    if problems:
+        more = [f"... and {len(problems) - SHOWN} more."] if len(problems) > SHOWN else []
+        raise AccentError("\n".join([*problems[:SHOWN], *more]))

@@ -37,6 +37,8 @@ if own_model:
 
     rule take_baseline:
         """Check the user's own Kaldi model, and grow its regression tree."""
+        input:
+            plan.records_began,
         output:
             baseline=directory(BASELINE),
         log:

@@ -48,6 +48,7 @@ rule check_results:
         measures="work/controls/corpus.npz",
         accuracy="results/accuracy.tsv",
         fusions=expand("work/fusion/{fold}/model", fold=plan.folds),
+        cleared=plan.cleared,
     output:
         duplicates="results/duplicates.tsv",
         checks="results/checks.tsv",

@@ -7,6 +7,8 @@ from accent.corpus.checks import PLANNING_ONLY
 
 rule convert_audio:
     """Decode a shard's recordings, once each, to dithered 16-bit mono at the experiment's rate."""
+    input:
+        plan.records_began,
     output:
         waves="work/data/{dataset}/{shard}/wav.ark",
         found="work/data/{dataset}/{shard}/found.json",
@@ -40,10 +42,32 @@ use rule convert_audio as synthesise_demo with:
         ),
 
 
+rule set_aside_results:
+    """Move away the results of any other config, corpus or code. Every rule that writes a result follows."""
+    input:
+        found=[plan.files(name, "found.json") for name in plan.loaded],
+    output:
+        "results/.made/run-{run,[0-9a-f]+}",
+    log:
+        "logs/set_aside_results/{run}.log",
+    priority: 1
+    localrule: True
+    conda:
+        KALDI
+    resources:
+        mem_mb=300,
+        runtime=10,
+    params:
+        **plan.step("editions.begin"),
+    shell:
+        RUN
+
+
 rule check_rows:
     """List every bad row of every corpus at once, and stop unless the config says to skip them."""
     input:
         found=[plan.files(name, "found.json") for name in plan.loaded],
+        cleared=plan.cleared,
     output:
         rejected=targets.REJECTED,
     log:

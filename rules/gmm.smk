@@ -43,6 +43,7 @@ rule text_overlap:
         table=plan.table(plan.recognised),
         baseline=BASELINE,
         graphs=[gmm.graph_folder(plan, fold) for fold in plan.folds],
+        cleared=plan.cleared,
     output:
         overlap="results/text_overlap.tsv",
     log:
@@ -75,6 +76,7 @@ rule diagnose_baseline:
         alignments=plan.files("corpus", "ali.ark", "asr"),
         hypotheses="work/recognition/hypotheses.json",
         native="work/recognition/native.json",
+        cleared=plan.cleared,
     output:
         problems="results/asr_problems.tsv",
         missing="results/missing_words.tsv",

@@ -159,6 +159,7 @@ rule gather_hypotheses:
     """Put every recogniser's words under every condition into the hypothesis table."""
     input:
         outcomes=plan.outcomes,
+        cleared=plan.cleared,
     output:
         hypotheses="work/recognition/hypotheses.json",
         native="work/recognition/native.json",
@@ -186,6 +187,7 @@ rule word_error:
         hypotheses="work/recognition/hypotheses.json",
         native="work/recognition/native.json",
         further=plan.offered("transcripts"),
+        cleared=plan.cleared,
     output:
         *targets.WORD_ERROR,
         transcripts=directory("results/transcripts"),

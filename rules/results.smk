@@ -8,6 +8,7 @@ rule describe_run:
     """Count the corpus, and record the settings and versions."""
     input:
         table=plan.table("corpus"),
+        cleared=plan.cleared,
     output:
         corpus="results/corpus.tsv",
         about="results/about.json",
@@ -24,6 +25,7 @@ rule describe_run:
             table=plan.columns("corpus", "speaker_key", "accent", "gender", "seconds"),
             config=plan.settings.model_dump(mode="json", exclude_none=True),
             versions=plan.versions,
+            notes=plan.notes,
             synthetic=plan.datasets["corpus"].synthetic,
             rate=plan.rate,
         ),
@@ -38,6 +40,7 @@ rule tabulate_accuracy:
         fused=expand("work/fusion/{fold}/scores.npz", fold=plan.folds),
         families=expand("work/{family}/{fold}/scores.npz", family=sorted(plan.families), fold=plan.folds),
         others=["work/controls/silence.npz", *plan.offered("scores")],
+        cleared=plan.cleared,
     output:
         **targets.ACCURACY,
     log:
@@ -61,6 +64,7 @@ rule tabulate_seconds:
     """Accuracy against seconds of speech, over all folds."""
     input:
         answers=expand("work/controls/{fold}/seconds.json", fold=plan.folds),
+        cleared=plan.cleared,
     output:
         seconds="results/seconds.tsv",
     log:
@@ -81,6 +85,7 @@ rule write_report:
     input:
         results=[targets.REJECTED, *targets.identified(plan), *targets.recognised(plan)],
         points=plan.offered("points"),
+        cleared=plan.cleared,
     output:
         page="results/report.html",
         figures=directory("results/figures"),
@@ -107,6 +112,7 @@ rule save_model:
     input:
         table=plan.table(),
         folders=list(plan.saved_parts.values()),
+        cleared=plan.cleared,
     output:
         model=directory(targets.MODEL),
     log:

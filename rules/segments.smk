@@ -34,6 +34,7 @@ rule describe_accents:
     input:
         **aligned.prepared(plan).files,
         table=plan.table(),
+        cleared=plan.cleared,
     output:
         distinctive="results/distinctive.tsv",
     log:

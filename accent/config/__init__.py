@@ -49,6 +49,14 @@ class Settings(Section):
     asr: AsrSettings | None = None
     """The recogniser. Without it, only accents are identified."""
 
+    @property
+    def own_models(self) -> list[Path]:
+        """The folders of models that the config names, which may be those of an earlier run."""
+        baseline = self.asr and self.asr.baseline
+        return [
+            path for path in (baseline and baseline.model, Path(self.encoder.model)) if path and path.is_dir()
+        ]
+
 
 def validate(config: Mapping[str, Any], source: Path) -> Settings:
     """Check the content of the config file `source`, at whose folder relative paths start."""

@@ -13,9 +13,9 @@ from accent.corpus.layouts import AUDIO, passed_over, walk
 from accent.corpus.notes import Reading, reading
 from accent.corpus.places import in_archive
 from accent.corpus.probing import named_files
-from accent.corpus.rows import Row, make_row, plain, stop
+from accent.corpus.rows import Row, make_row, plain
 from accent.corpus.sheets import names_of, read_sheet
-from accent.errors import AccentError
+from accent.errors import AccentError, stop
 from accent.paths import WORKFLOW
 
 LOADER_OPTIONS = (

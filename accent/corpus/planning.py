@@ -15,12 +15,12 @@ from accent.corpus.folds import deal
 from accent.corpus.loading import load_rows
 from accent.corpus.pace import least_seconds
 from accent.corpus.probing import probe
-from accent.corpus.rows import Row, grouped, stop, unify_labels
+from accent.corpus.rows import Row, grouped, unify_labels
 from accent.corpus.selection import cap, kept, roles, select
 from accent.corpus.sides import adapting_seconds, plan_sides, shared_rows
 from accent.corpus.table import Table, tested_rows
 from accent.corpus.views import Piece, view_table
-from accent.errors import AccentError
+from accent.errors import AccentError, stop
 from accent.files import digest
 
 SHARD_SECONDS = 45 * 60
@@ -197,7 +197,7 @@ def _cuts(corpus: Dataset, chunk: float | None) -> Dataset | None:
 
 
 def _unseen_text(corpus: Dataset, asr: AsrSettings) -> Dataset | None:
-    """Keep scored sentences from adapting: in the corpus's own `adapt` column, or by the view that is returned."""
+    """Keep scored sentences from adapting: by the corpus's `adapt` column, or by the view returned."""
     rows, leave_one_out = corpus.rows, asr.adaptation.speakers == "others"
     scored, repeating = shared_rows(rows, leave_one_out)
     left = adapting_seconds(rows.where(~repeating))
@@ -206,8 +206,8 @@ def _unseen_text(corpus: Dataset, asr: AsrSettings) -> Dataset | None:
         sides = corpus.view(pieces, [corpus.digest([]), pieces])
         if adapting_seconds(sides.rows) > left and tested_rows(sides.rows).any():
             corpus.notes.append(
-                f"{np.sum(scored | repeating):,} rows share their sentences with other speakers, so word error "
-                "is counted on one half of that text and only the other half adapts."
+                f"{np.sum(scored | repeating):,} rows share their sentences with other speakers, so word "
+                "error is counted on one half of that text and only the other half adapts."
             )
             return sides
     if repeating.any():

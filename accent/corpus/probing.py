@@ -14,7 +14,8 @@ import numpy as np
 from accent.corpus.audio import MAX_HOURS, MIN_RATE
 from accent.corpus.media import HEADER_ONLY, BadAudio, opened, recorded_rate, stated_seconds
 from accent.corpus.places import bytes_at, in_archive, on_disk
-from accent.corpus.rows import Row, grouped, stop
+from accent.corpus.rows import Row, grouped
+from accent.errors import stop
 
 HEADERS = 3000  # a header takes 0.2 ms, so those of a larger corpus are sampled
 BYTES_PER_SECOND = 32000  # a guess for audio with no readable header

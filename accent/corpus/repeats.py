@@ -1,5 +1,6 @@
 """Finding scored sentences in other text, though a reader stumbled or a transcript has no punctuation."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -18,7 +19,7 @@ Spoken = tuple[Hashable, str]  # who said it, as a fold or a speaker, and the te
 
 def sentences(text: str) -> list[str]:
     ends = [0, *(found.end() for found in END.finditer(text)), len(text)]
-    return [text[start:end] for start, end in zip(ends, ends[1:], strict=False) if text[start:end].strip()]
+    return [text[start:end] for start, end in itertools.pairwise(ends) if text[start:end].strip()]
 
 
 def _runs(text: str) -> Iterator[list[Run]]:
@@ -30,7 +31,7 @@ def _runs(text: str) -> Iterator[list[Run]]:
 
 
 def repeats(scored: Sequence[Spoken], others: Sequence[Spoken]) -> tuple[np.ndarray, np.ndarray]:
-    """Masks of the `scored` texts with a sentence that somebody else says in `others`, and of those others."""
+    """Masks of the `scored` texts with a sentence that another says in `others`, and of those others."""
     runs = {text: list(_runs(text)) for text in {text for _, text in scored}}
     wanted = {run for own in runs.values() for sentence in own for run in sentence}
     lengths = defaultdict(set)

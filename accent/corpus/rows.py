@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from accent.corpus.places import on_disk
-from accent.errors import AccentError
 from accent.files import digest
 
 GENDERS = dict.fromkeys(("f", "female", "woman", "w", "female_feminine"), "f") | dict.fromkeys(
@@ -34,7 +33,6 @@ FIELDS = {
     "group",
 }
 NOTES = {"place", "left_out", "recipe", "seconds"}
-SHOWN = 20
 
 
 @dataclass(slots=True)
@@ -82,13 +80,6 @@ def tidy(label: str) -> str:
 def plain(label: str) -> str:
     """What labels that differ only in case or spaces have in common."""
     return tidy(label).casefold().replace(" ", "")
-
-
-def stop(problems: Sequence[str]) -> None:
-    """Raise all problems at once, if there are any."""
-    if problems:
-        more = [f"... and {len(problems) - SHOWN} more."] if len(problems) > SHOWN else []
-        raise AccentError("\n".join([*problems[:SHOWN], *more]))
 
 
 def grouped(rows: Iterable[Row], field: str) -> dict[Any, list[Row]]:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from accent.config.corpus import CorpusSettings, PartSettings
-from accent.corpus.rows import Row, grouped, plain, stop, tidy, unify_labels
-from accent.errors import AccentError
+from accent.corpus.rows import Row, grouped, plain, tidy, unify_labels
+from accent.errors import AccentError, stop
 
 # Common Voice joins a speaker's choices, and some choices have commas between brackets.
 JOINT = re.compile(r"[,|](?![^()]*\))")

@@ -43,7 +43,10 @@ def _install(prefix: Path) -> None:
         pins = yaml.safe_load(PINS.read_text())
         machine = rattler.VirtualPackage.detect()
         packages = await rattler.solve(pins["channels"], pins["dependencies"], virtual_packages=machine)
-        await rattler.install(packages, target_prefix=prefix, show_progress=sys.stderr.isatty())
+        # Files are linked from the cache, so a shared one would bring their damage to a new installation.
+        await rattler.install(
+            packages, target_prefix=prefix, cache_dir=prefix / "packages", show_progress=sys.stderr.isatty()
+        )
 
     print(f"Installing Kaldi from conda-forge into {prefix} (once, about 300 MB)", file=sys.stderr)
     shutil.rmtree(prefix, ignore_errors=True)
@@ -77,6 +80,12 @@ def binary(name: str) -> str:
     if found := shutil.which(name, path=os.pathsep.join(map(str, _folders(top)))):
         return found
     raise AccentError(
-        f"Kaldi's program {name} is not in {top} (looked in bin, src/*bin and tools/openfst/bin). "
-        "Build it, or unset KALDI_ROOT and kaldi_root to have Kaldi installed for you."
+        f"Kaldi's program {name} is not in {top} (looked in bin, src/*bin and tools/openfst/bin). " + remedy()
     )
+
+
+def remedy() -> str:
+    """For a Kaldi that lacks a program, or whose programs will not start."""
+    if os.environ.get("KALDI_ROOT"):
+        return "Build it, or unset KALDI_ROOT and kaldi_root to have Kaldi installed for you."
+    return f"The installation is damaged. Delete the folder {root()} and repeat the command."

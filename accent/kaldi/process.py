@@ -1,6 +1,7 @@
 """The one way to run Kaldi: no shell, and every process's status checked."""
 
 import contextlib
+import errno
 import logging
 import os
 import shlex
@@ -10,10 +11,10 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import IO
+from typing import IO, Any
 
 from accent.errors import KILLED, AccentError
-from accent.kaldi.install import binary
+from accent.kaldi.install import binary, remedy
 
 log = logging.getLogger(__name__)
 
@@ -55,17 +56,19 @@ def pipeline(*commands: Command, feed: Feed = None) -> Iterator[Running]:
     with tempfile.TemporaryFile() as stderr, ThreadPoolExecutor(1) as feeder:
         for program, line in zip(programs, lines, strict=True):
             source = processes[-1].stdout if processes else None
-            processes.append(
-                subprocess.Popen(
-                    line,
-                    executable=program,
-                    stdin=source or subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=stderr,
-                    env=environment,
-                    pipesize=1 << 18,
+            pipes: dict[str, Any] = {
+                "stdin": source or subprocess.PIPE,
+                "stdout": subprocess.PIPE,
+                "stderr": stderr,
+            }
+            try:
+                processes.append(
+                    subprocess.Popen(line, executable=program, env=environment, pipesize=1 << 18, **pipes)
                 )
-            )
+            except OSError as error:
+                if error.errno not in (errno.ENOEXEC, errno.ENOENT, errno.EACCES):
+                    raise
+                raise AccentError(f"{program} will not start: {error.strerror}. {remedy()}") from None
             if source:
                 source.close()
         stdin, stdout = processes[0].stdin, processes[-1].stdout
@@ -99,6 +102,8 @@ def _write(stdin: IO[bytes], feed: Feed) -> None:
 def _failure(program: str, status: int, messages: str) -> str:
     if status == -signal.SIGKILL:
         return f"{program} {KILLED}"
+    if status in (127, -signal.SIGBUS):  # a library is missing, or a file is cut short
+        return f"{program} will not start. {messages.strip()}\n{remedy()}"
     errors = [line for line in messages.splitlines() if line.startswith(("ERROR", "FATAL", "ASSERTION"))]
     return f"{program} failed with status {status}:\n" + "\n".join((errors or messages.splitlines())[-5:])
 

@@ -9,11 +9,10 @@ from accent.recognition.outcomes import Outcome
 from accent.scoring.hypotheses import Hypotheses
 
 BACKOFFS = ["condition", "fold", "accent", "gender", "speakers", "used"]
+Gathered = tuple[Hypotheses, list[list[object]]]
 
 
-def gather(
-    outcomes: Sequence[Outcome], conditions: Sequence[Condition], prefix: str
-) -> Iterator[tuple[Hypotheses, list[list[object]]]]:
+def gather(outcomes: Sequence[Outcome], conditions: Sequence[Condition], prefix: str) -> Iterator[Gathered]:
     """Each condition, and its rows under `BACKOFFS`. One on a set of parts is named for their mean length."""
     grouped, names = (
         pd.DataFrame(map(vars, outcomes), columns=list(Outcome.__annotations__)).groupby("condition"),

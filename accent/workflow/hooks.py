@@ -9,8 +9,9 @@ from typing import Any
 from accent.config import validate
 from accent.config.file import corpus_config
 from accent.errors import AccentError
-from accent.workflow import internals
+from accent.workflow import internals, targets
 from accent.workflow.lock import clear_dead_lock
+from accent.workflow.ownership import ResultsFolder, claim_folders
 from accent.workflow.plan import Plan
 
 
@@ -33,14 +34,23 @@ def finish_plan(workflow: Any, plan: Plan) -> None:
     """Once every rule has been read."""
     with exit_on_user_error():
         plan.code_of(*plan.records)
-        plan.code.save()
+        if internals.is_main_process(workflow):
+            plan.code.save()
+            folder = ResultsFolder()
+            folder.refuse_others(Path(path).name for path in targets.results(plan))
+            if folder.has_damaged_model():
+                folder.forget_edition()  # so that it is moved aside and saved again
 
 
 def start(workflow: Any, plan: Plan) -> None:
+    with exit_on_user_error():
+        replaced = [*internals.pending_files(workflow), *map(Path, targets.results(plan))]
+        claim_folders(replaced, plan.settings.own_models)
+        ResultsFolder().set_aside([plan.run])  # the rule that does so is not run for a target under work/
     internals.lift_local_rate_limit(workflow)
     jobs = internals.pending_jobs(workflow)
-    for message in filter(None, (prepared.advice(jobs) for prepared in plan.plug_ins)):
-        print(f"\n{message}\n", file=sys.stderr)
+    for message in filter(None, [*plan.notes, *(prepared.advice(jobs) for prepared in plan.plug_ins)]):
+        print(message, file=sys.stderr)
 
 
 def conclude(workflow: Any) -> None:

@@ -22,6 +22,10 @@ def pending_jobs(workflow: Any) -> list[tuple[str, dict[str, str]]]:
     return [(job.name, dict(job.wildcards.items())) for job in workflow.dag.needrun_jobs()]
 
 
+def pending_files(workflow: Any) -> list[Path]:
+    return [Path(path) for job in workflow.dag.needrun_jobs() for path in (*job.output, *job.log)]
+
+
 def current_outputs(workflow: Any) -> list[Path]:
     """What this run made, or found up to date."""
     return [Path(path) for job in workflow.dag.jobs for path in job.output]

@@ -5,6 +5,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from accent import __version__
 from accent.acoustic import BASELINE
 from accent.config import Settings
 from accent.corpus.experiment import Experiment
@@ -24,6 +25,7 @@ from accent.recognition.recogniser import KALDI, Recogniser, recogniser
 from accent.workflow.calls import Calls
 from accent.workflow.code import LIBRARIES, Code, library_version
 from accent.workflow.lock import STATE
+from accent.workflow.ownership import ResultsFolder
 
 LABELS = ("speaker_key", "group", "accent", "fold", "train", "test")
 RECOGNITION = (
@@ -43,6 +45,10 @@ Wildcards = Any
 
 
 class Plan(Experiment):
+    # Snakemake knows what settings made a file only from its own records. If a folder has come without
+    # them, this file is new, and as an input of the first rules it has everything made again.
+    records_began = STATE / "accent-records"
+
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, *plan_datasets(settings))
         asr, rows = settings.asr, self.datasets[self.identified].rows
@@ -72,6 +78,18 @@ class Plan(Experiment):
         left_out = [row for dataset in self.loaded.values() for row in dataset.left_out]
         further = {LEFT_OUT: left_out, SIDES: self.datasets[self.recognised].pieces}
         save_listing(self.listing, {name: it.rows for name, it in self.loaded.items()}, further, alone)
+        if not self.records_began.exists():
+            self.records_began.touch()
+
+    @cached_property
+    def run(self) -> str:
+        """A digest of all that decides the results. It is known once every rule has been read."""
+        config = self.settings.model_dump(mode="json")
+        return digest([config, self.listing.name, sorted(self.step.versions), self.versions, __version__])
+
+    def cleared(self, wildcards: Wildcards) -> str:
+        """An input of every rule that writes a result: the folder then holds none of another run."""
+        return str(ResultsFolder().marker(self.run))
 
     # Tables
 
@@ -103,6 +121,11 @@ class Plan(Experiment):
         """A setting that reruns a step when these files of the user's change."""
         self.step.versions.add(version := digest([identity(path) for path in paths if path]))
         return version
+
+    @property
+    def notes(self) -> list[str]:
+        """What the user should know of how the corpora were read and used."""
+        return [note for dataset in self.loaded.values() for note in dataset.notes]
 
     @property
     def versions(self) -> dict[str, str]:

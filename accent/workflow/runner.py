@@ -26,6 +26,7 @@ from accent.kaldi.process import ONE_THREAD
 from accent.plugins import resolve
 from accent.workflow import RUNNING, step_target
 from accent.workflow.lock import show_alive
+from accent.workflow.ownership import ResultsFolder
 
 os.environ.update(ONE_THREAD)  # before NumPy loads its BLAS
 
@@ -80,9 +81,13 @@ def call(name: str, settings: dict[str, Any], job: dict[str, Any]) -> None:
         function = resolve(target)
         return functools.partial(function, **arguments_of(function, prepared, {}))
 
-    offered = {**job, **job["wildcards"], **settings, **job["output"], **job["input"]}
-    step = resolve(step_target(name))
-    step(**arguments_of(step, offered | {"scratch": stamped, "bind": lambda: bind}, settings))
+    outputs = {key: Path(path) for key, path in job["output"].items() if isinstance(path, str)}
+    results = {key: path.name for key, path in outputs.items() if path.parent == Path("results")}
+    with ResultsFolder().publishing(name) if results else contextlib.nullcontext(Path()) as staging:
+        offered = {**job, **job["wildcards"], **settings, **job["output"], **job["input"]}
+        offered |= {key: staging / top for key, top in results.items()}
+        step = resolve(step_target(name))
+        step(**arguments_of(step, offered | {"scratch": stamped, "bind": lambda: bind}, settings))
     shutil.rmtree(scratch, ignore_errors=True)
 
 

@@ -12,7 +12,11 @@ REJECTED, MODEL = "results/rejected.tsv", "results/model"
 
 
 def checked(plan: Plan) -> list[str]:
-    return [REJECTED, *(f"work/data/{dataset}/utterances.json" for dataset in plan.datasets)]
+    return [
+        plan.cleared(None),
+        REJECTED,
+        *(f"work/data/{dataset}/utterances.json" for dataset in plan.datasets),
+    ]
 
 
 def identified(plan: Plan) -> list[str]:
@@ -32,3 +36,7 @@ def recognised(plan: Plan) -> list[str]:
         *plan.offered("results", plan.recognisers),
     ]
     return tables if plan.scoring else []
+
+
+def results(plan: Plan) -> list[str]:
+    return [REJECTED, *identified(plan), *recognised(plan), *REPORTED, MODEL]

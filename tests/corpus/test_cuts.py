@@ -2,8 +2,13 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from accent.corpus.cuts import cut_at_pauses, cut_table, layout
+from accent.corpus.cuts import cut_at_pauses, layout, pieces_of
 from accent.corpus.table import Table
+from accent.corpus.views import view_table
+
+
+def cut_table(table, groups):
+    return view_table(table, [piece for group in groups for piece in pieces_of(table, group)])
 
 
 def table_of(seconds):
@@ -29,6 +34,7 @@ def test_every_row_is_used_once_and_stays_with_its_speaker_and_part(seconds, chu
     assert all(len({(row % 2, row >= 12) for row in group.rows}) == 1 for group in groups)
     cuts = cut_table(table, groups)
     assert cuts["key"].tolist() == sorted(set(cuts["key"].tolist()))
+    assert {key for parents in cuts["parents"] for key in parents.split()} == set(table["key"])
     assert np.isclose(cuts["seconds"].sum(), sum(seconds))
     assert cuts["seconds"].max() <= (2.25 * chunk if chunk else 120)
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from accent.corpus import planning
 from accent.corpus.checks import with_facts
 from accent.corpus.folds import deal, inner_folds
+from accent.corpus.table import Table, places_of
 from accent.errors import AccentError
 from accent.paths import WORKFLOW
 
@@ -27,12 +28,32 @@ def test_folds_are_balanced_by_accent_and_gender(people, count):
 def test_inner_folds_follow_speakers_and_seed_and_not_row_order():
     speakers = np.repeat(np.arange(30), 3).astype(str)
     accents = np.repeat(np.arange(30) % 3, 3)
-    folds = inner_folds(speakers, accents, 5, 0)
+    rows = Table({"speaker_key": speakers, "accent": accents, "group": [""] * 90})
+    folds = inner_folds(rows, 5, 0)
     order = np.random.default_rng(0).permutation(90)
-    assert np.array_equal(inner_folds(speakers[order], accents[order], 5, 0), folds[order])
+    assert np.array_equal(inner_folds(rows.where(order), 5, 0), folds[order])
     assert len(set(zip(speakers, folds, strict=True))) == 30
     assert set(Counter(zip(accents, folds, strict=True)).values()) == {6}
-    assert not np.array_equal(inner_folds(speakers, accents, 5, 1), folds)
+    assert not np.array_equal(inner_folds(rows, 5, 1), folds)
+
+
+def test_inner_folds_keep_a_group_together_unless_it_has_all_of_an_accent():
+    speakers = np.arange(48)
+    groups = np.where(speakers < 40, speakers // 4, 99).astype(str)
+    accents = np.where(speakers < 40, speakers % 2, 2)
+    folds = inner_folds(
+        Table({"speaker_key": speakers.astype(str), "accent": accents, "group": groups}), 5, 0
+    )
+    assert {group: len(set(folds[groups == group])) for group in groups} == dict.fromkeys(groups, 1) | {
+        "99": 5
+    }
+
+
+def test_past_a_thousand_shards_they_stay_in_key_order(planned, monkeypatch):
+    monkeypatch.setattr(planning, "SHARD_SECONDS", 1)
+    corpus = planned([{"path": n, "speaker": n, "accent": n % 2, "end": 2} for n in range(1100)])[0]["corpus"]
+    assert corpus.shards == corpus.rows["shard"].tolist() and corpus.shards[999:1001] == ["999", "1000"]
+    assert places_of(["b", "c", "a"], ["a", "b"]).tolist() == [2, 0]
 
 
 def test_an_edit_changes_only_the_digests_that_depend_on_it(tmp_path, people, planned, put, monkeypatch):

@@ -2,7 +2,7 @@ import pytest
 from experiment import BOTH_PAPERS, edit_manifest, write_corpus
 from support import run_workflow
 
-SPOILED = {"american0": "", "scottish0": "far too many words " * 200}
+SPOILED = {"american0": "", "scottish0": "777777 " * 20}
 
 
 @pytest.fixture(scope="session")

@@ -6,19 +6,20 @@ from scipy.stats import ttest_ind, zscore
 from accent.corpus.table import Table
 from accent.errors import AccentError
 from accent.identification.aligned.distinctions import distinctions
+from accent.identification.aligned.model import SegmentClassifier
 from accent.identification.aligned.segments import (
     DURATION,
     LIKENESS,
     Measured,
     part_means,
-    save_measured,
-    towards,
+    without_voice,
 )
-from accent.identification.aligned.views import accdist
-from accent.identification.scores import load_scores
+from accent.identification.aligned.supervectors import accdist
+from accent.identification.aligned.training import fit
+from accent.identification.rows import Rows
+from accent.identification.scores import given, load_scores
 from accent.kaldi.archives import read_integers, stream
 from accent.tsv import read_tsv
-from accent.workflow.steps.aligned import classify
 
 PHONES = ["_", "a", "b", "c", "d"]
 
@@ -40,7 +41,7 @@ def test_a_linear_distortion_of_the_voice_is_taken_out():
     chance = np.random.default_rng(1)
     expected = chance.normal(size=(20_000, 5))
     distorted = expected @ (np.eye(5) + 0.2 * chance.normal(size=(5, 5))) + 7
-    np.testing.assert_allclose(towards(distorted, expected), zscore(expected), atol=0.1)
+    np.testing.assert_allclose(without_voice(distorted, expected, 50), zscore(expected), atol=0.1)
 
 
 def reading(chance, words, long_a=False, b_as_c=False):
@@ -68,14 +69,20 @@ def test_planted_distinctions_come_first():
 
 
 def run(tmp_path, measured, labels):
+    """The scores of the first 20 rows, from a model of the rest."""
     keys = [f"{row:02}" for row in range(len(labels))]
-    every = np.ones(len(keys), bool)
     columns = {"key": keys, "speaker_key": keys, "accent": labels, "fold": np.arange(len(keys)) // 20}
-    save_measured(tmp_path / "segments.npz", dict(zip(keys, measured, strict=False)))
-    stored = tmp_path / "segments.npz"
-    table = Table(columns | {"train": every, "test": every})
-    classify(table, "0", 5, 0, stored, stored, [stored], tmp_path / "scores.npz", tmp_path / "model")
-    return load_scores(tmp_path / "scores.npz")[0]
+    table = Table(columns | {"train": np.ones(len(keys), bool), "group": [""] * len(keys)})
+    for name in ("baseline.json", "dictionary.json", "final.mdl", "tree"):
+        (tmp_path / name).touch()
+    fit(
+        Rows.of(table, "0", 5, 0),
+        lambda keys: [measured[int(key)] for key in keys],
+        tmp_path / "model",
+        tmp_path,
+        tmp_path / "tree",
+    )
+    return SegmentClassifier(tmp_path / "model").classify(measured[:20])["aligned"]
 
 
 def test_a_test_passage_with_other_words_is_identified_by_its_phones(tmp_path):
@@ -85,21 +92,22 @@ def test_a_test_passage_with_other_words_is_identified_by_its_phones(tmp_path):
         reading(chance, text, *[label == "drawl"] * 2) for text, label in zip(texts, labels, strict=True)
     ]
     scores = run(tmp_path, measured, labels)
-    assert np.mean((scores.predicted == labels)[scores.is_test]) >= 0.9
+    assert np.mean(np.unique(labels)[scores.argmax(axis=1)] == labels[:20]) >= 0.9
 
 
 def test_a_corpus_that_will_not_align_is_refused(tmp_path):
-    with pytest.raises(AccentError, match="too little of the training speech aligns"):
-        run(tmp_path, [], np.tile(["a", "b"], 20))
+    with pytest.raises(AccentError, match="Too little of a fold's training speech aligns"):
+        run(tmp_path, [None] * 40, np.tile(["a", "b"], 20))
 
 
-def test_only_rows_with_no_alignment_are_neutral(fold):
+def test_only_rows_with_no_alignment_get_no_answer(fold):
     scores = load_scores(fold / "work/aligned/0/scores.npz")[0]
     speakers = Table.load(fold / "work/data/corpus/utterances.json").find(scores.keys)["speaker"]
-    neutral = ~scores.scores.any(axis=1)
+    unscored = ~given(scores.scores)
+    assert set(scores.predicted[unscored]) == {""}
     aligned = dict(stream(fold.glob("work/asr/corpus/*/ali.ark"), read_integers))
-    assert set(scores.keys[~neutral]) == set(aligned)
-    assert {"american0", "scottish0"} <= set(speakers[neutral])
+    assert set(scores.keys[~unscored]) == set(aligned)
+    assert {"american0", "scottish0"} <= set(speakers[unscored])
 
 
 def test_every_accent_is_described(fold):

@@ -6,43 +6,57 @@ from sklearn.linear_model import Ridge
 from sklearn.svm import LinearSVC
 
 from accent.identification import ridge
-from accent.identification.members import Rows, load_members, save_members
+from accent.identification.members import load_members, save_members
 from accent.identification.phonotactic import svm
 from accent.identification.phonotactic.ngrams import RADIX, vectorise
+from accent.identification.rows import Rows
 from accent.identification.scores import TEST
+
+INNER = np.arange(60) % 5 - 1
+TRAINS = INNER != TEST
 
 
 def make_rows(accents=3):
     """48 training rows in four inner folds, and 12 test rows among them."""
-    inner = np.arange(60) % 5 - 1
     labels = np.arange(60) // 5 % accents
     weights = np.random.default_rng(0).uniform(0.2, 1, 48)
-    return Rows(np.arange(60), inner, np.array(list("abc")), labels[inner != TEST], weights), labels
+    return Rows(
+        np.array(list("abc")), np.arange(48), np.arange(48), labels[TRAINS], weights, INNER[TRAINS]
+    ), labels
+
+
+def trained_on(train, vectors, rows):
+    """The classifier, and every row's scores: out of sample for the training rows."""
+    own = vectors if isinstance(vectors, np.ndarray) else np.fromiter(vectors, object)
+    trained, inner = train(own[TRAINS], rows)
+    scores = np.empty((60, *inner.shape[1:]))
+    scores[TRAINS], scores[~TRAINS] = inner, trained.score(own[~TRAINS])
+    return trained, scores
 
 
 @pytest.mark.parametrize("dimensions", [5, 300])
 def test_ridge_agrees_with_scikit_learn_on_every_held_out_row(dimensions):
     rows, labels = make_rows()
     vectors = np.random.default_rng(1).normal(3, 2, (60, dimensions)) + labels[:, None]
-    scores = ridge.train(vectors, rows)[1]
+    scores = trained_on(ridge.train, vectors, rows)[1]
 
-    mean = np.average(vectors[rows.training], axis=0, weights=rows.weights)
-    variance = np.average((vectors[rows.training] - mean) ** 2, axis=0, weights=rows.weights)
+    mean = np.average(vectors[TRAINS], axis=0, weights=rows.weights)
+    variance = np.average((vectors[TRAINS] - mean) ** 2, axis=0, weights=rows.weights)
     points = np.c_[(vectors - mean) / np.sqrt(variance * dimensions), np.ones(60)]
     for place, penalty in enumerate(ridge.PENALTIES):
-        for held in np.unique(rows.inner):
-            seen = rows.inner[rows.training] != held
+        for held in np.unique(INNER):
+            seen = INNER[TRAINS] != held
             peer = Ridge(penalty, fit_intercept=False)
-            peer.fit(points[rows.training][seen], np.eye(3)[rows.labels[seen]], rows.weights[seen])
-            expected = peer.predict(points[rows.inner == held])
-            np.testing.assert_allclose(scores[rows.inner == held, place], expected, atol=1e-4)
+            peer.fit(points[TRAINS][seen], np.eye(3)[rows.labels[seen]], rows.weights[seen])
+            expected = peer.predict(points[held == INNER])
+            np.testing.assert_allclose(scores[held == INNER, place], expected, atol=1e-4)
 
 
 def test_ridge_takes_a_missing_value_for_the_mean_and_ignores_dead_columns(tmp_path):
     rows, labels = make_rows()
     vectors = np.random.default_rng(2).normal(size=(60, 8)) + 4 * np.eye(8)[labels]
     vectors[::7, 3], vectors[:, 6], vectors[:, 7] = np.nan, np.nan, 5.1
-    trained, scores = ridge.train(vectors, rows)
+    trained, scores = trained_on(ridge.train, vectors, rows)
     assert np.mean(scores[:, 0].argmax(axis=1) == labels) > 0.9
     assert not trained.weights[6:].any()
     save_members(tmp_path / "ridges.npz", {"a.b/ü": trained})
@@ -54,7 +68,7 @@ def test_a_column_that_two_training_rows_agree_on_does_not_blow_up_a_test_row():
     rows, _ = make_rows()
     vectors = np.random.default_rng(4).normal(size=(60, 20))
     vectors[:, 0] = [2, 0.5, 0.501, *[np.nan] * 57]
-    assert np.abs(ridge.train(vectors, rows)[1]).max() < 2
+    assert np.abs(trained_on(ridge.train, vectors, rows)[1]).max() < 2
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -81,17 +95,17 @@ def spoken(labels):
 def test_svm_on_the_rows_axes_is_the_svm_on_the_ngrams():
     rows, labels = make_rows()
     vectors = spoken(labels)
-    trained, scores = svm.train(vectors, rows)
+    trained, scores = trained_on(svm.train, vectors, rows)
     dense = np.zeros((60, len(trained.vocabulary)))
     for row, vector in enumerate(vectors):
         dense[row, np.searchsorted(trained.vocabulary, vector.grams)] = vector.values
-    dense -= np.average(dense[rows.training], axis=0, weights=rows.weights)
-    dense /= np.sqrt(np.average(np.sum(dense[rows.training] ** 2, axis=1), weights=rows.weights))
-    for held in np.unique(rows.inner):
-        seen = rows.inner[rows.training] != held
-        peer = LinearSVC(C=svm.COST).fit(dense[rows.training][seen], rows.labels[seen], rows.weights[seen])
-        expected = peer.decision_function(dense[rows.inner == held])
-        np.testing.assert_allclose(scores[rows.inner == held], expected, atol=0.02)
+    dense -= np.average(dense[TRAINS], axis=0, weights=rows.weights)
+    dense /= np.sqrt(np.average(np.sum(dense[TRAINS] ** 2, axis=1), weights=rows.weights))
+    for held in np.unique(INNER):
+        seen = INNER[TRAINS] != held
+        peer = LinearSVC(C=svm.COST).fit(dense[TRAINS][seen], rows.labels[seen], rows.weights[seen])
+        expected = peer.decision_function(dense[held == INNER])
+        np.testing.assert_allclose(scores[held == INNER], expected, atol=0.02)
 
 
 @pytest.mark.parametrize("few_rows", [0, 1000])
@@ -99,4 +113,4 @@ def test_svm_on_the_rows_axes_is_the_svm_on_the_ngrams():
 def test_svm_finds_planted_habits_even_when_an_accent_has_no_training_row(monkeypatch, few_rows, accents):
     monkeypatch.setattr(svm, "FEW_ROWS", few_rows)
     rows, labels = make_rows(accents)
-    assert np.mean(svm.train(spoken(labels), rows)[1].argmax(axis=1) == labels) > 0.95
+    assert np.mean(trained_on(svm.train, spoken(labels), rows)[1].argmax(axis=1) == labels) > 0.95

@@ -8,13 +8,15 @@ from support import run_workflow
 from accent.corpus.audio import read_speech
 from accent.corpus.table import Table
 from accent.errors import AccentError
+from accent.identification.fusion.model import Fusions
 from accent.identification.scores import load_scores
+from accent.model import Model
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
 from accent.acoustic.network import Network, fetch  # noqa: E402
-from accent.identification.encoder.model import load  # noqa: E402
+from accent.identification.encoder.model import LayerClassifier  # noqa: E402
 
 TINY = "openai/whisper-tiny"
 
@@ -27,18 +29,42 @@ def folder(tmp_path_factory):
         pytest.skip(f"{TINY} cannot be downloaded")
     folder = tmp_path_factory.mktemp("encoder")
     write_corpus(folder)
-    config = IDENTIFY | {"systems": ["encoder"], "encoder": {"model": TINY}, "inner_folds": 4}
-    run_workflow(folder, config, "check", "work/encoder/0/scores.npz")
+    config = IDENTIFY | {"systems": ["encoder", "ivector"], "encoder": {"model": TINY}, "inner_folds": 4}
+    run_workflow(folder, config, "work/fusion/0/scores.npz", "model")
     return folder
 
 
 def test_a_moved_model_gives_the_test_rows_scores_from_raw_speech(folder, tmp_path):
     scores = load_scores(folder / "work/encoder/0/scores.npz")[0]
     rows = Table.load(folder / "work/data/corpus/utterances.json").find(scores.keys[scores.is_test])
-    scorer = load(shutil.copytree(folder / "work/encoder/0/model", tmp_path / "it's | a, {model}"))
+    scorer = LayerClassifier(shutil.copytree(folder / "work/encoder/0/model", tmp_path / "it's | a, {model}"))
     speech = [read_speech(folder / name, 8000) for name in rows["id"][:3]]
     np.testing.assert_allclose(scorer.score(speech), scores.scores[scores.is_test][:3], atol=1e-3)
     assert np.mean(scores.predicted[scores.is_test] == rows["accent"]) > 0.5
+
+
+def test_the_encoder_reaches_fusion_and_predict(folder):
+    families = {
+        name: load_scores(folder / f"work/{name}/0/scores.npz")[0].scores for name in ("encoder", "ivector")
+    }
+    fused, fusion = (
+        load_scores(folder / "work/fusion/0/scores.npz")[0],
+        Fusions.load(folder / "work/fusion/0/model"),
+    )
+    (weight, other), offsets = fusion.fusions["fused"].weights, fusion.fusions["fused"].offsets
+    by_hand = (weight * families["encoder"] + other * families["ivector"] + offsets).argmax(axis=1)
+    assert weight > 0 and np.mean((by_hand == fused.scores.argmax(axis=1))[fused.is_test]) > 0.9
+
+    model, path = Model(folder / "results/model"), folder / "scottish0.wav"
+    [answer] = model.predict(path)
+    scores = {name: model.identifier.classifier(name).score([read_speech(path, 8000)]) for name in families}
+    with_it, without = (
+        model.identifier.fusions.apply(scores | more)["fused"][0]
+        for more in ({}, {"encoder": np.zeros((1, 3))})
+    )
+    assert answer.accent == "scottish"
+    assert list(answer.probabilities.values()) == pytest.approx(np.exp(with_it), abs=1e-3)
+    assert np.exp(with_it) != pytest.approx(np.exp(without), abs=0.01)
 
 
 def test_the_unpadded_pass_is_whispers_own_on_a_full_window(folder):

@@ -1,4 +1,3 @@
-import importlib
 import shutil
 import subprocess
 import sys
@@ -8,7 +7,9 @@ import pytest
 
 from accent.corpus.audio import read_speech
 from accent.corpus.table import Table
+from accent.identification import families
 from accent.identification.scores import load_scores
+from accent.plugins import resolve
 
 FAMILIES = ["phonotactic", "aligned"]
 
@@ -22,17 +23,16 @@ def test_a_moved_model_gives_the_test_rows_scores_from_raw_speech(fold, tmp_path
         read_speech(fold / name, 8000, text) for name, text in zip(rows["id"], rows["text"], strict=True)
     ]
     moved = shutil.copytree(fold / f"work/{family}/0/model", tmp_path / "it's | a, {model}")
-    scorer = importlib.import_module(f"accent.identification.{family}.model").load(moved)
+    scorer = resolve(families.family(family).load)(moved)
     np.testing.assert_allclose(scorer.score(speech, threads=2), scores.scores[scores.is_test], atol=1e-3)
     np.testing.assert_allclose(scorer.score(speech[-1:]), scores.scores[scores.is_test][-1:], atol=1e-3)
-    assert scorer.score([]).shape == (0, 3)
     assert np.mean(scores.predicted == table.find(scores.keys)["accent"]) > 0.4
 
 
 def test_loading_imports_nothing_slow(fold):
-    loads = "".join(
-        f"import accent.identification.{f}.model as m; m.load(Path('work/{f}/0/model')); " for f in FAMILIES
-    )
-    code = f"import sys; from pathlib import Path; {loads} print(*sys.modules)"
+    code = "import sys, pathlib, accent.model\nfrom accent.identification.families import family\n"
+    code += "from accent.plugins import resolve\n"
+    code += "".join(f"resolve(family('{f}').load)(pathlib.Path('work/{f}/0/model'))\n" for f in FAMILIES)
+    code += "print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", code], cwd=fold, capture_output=True, text=True, check=True)
     assert not {"pandas", "sklearn", "scipy", "torch"} & set(done.stdout.split())

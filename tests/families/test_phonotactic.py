@@ -1,3 +1,5 @@
+import functools
+
 import numpy as np
 import pytest
 
@@ -6,12 +8,15 @@ from accent.acoustic.context_free import GAUSSIANS, STATES, ContextFreeModel
 from accent.acoustic.counts import Counts, load_counts, save_counts
 from accent.acoustic.lm import estimate_bigram
 from accent.corpus.table import Table
-from accent.identification.phonotactic.recognisers import compile_graph, recognise
+from accent.identification.phonotactic.model import PhoneClassifier
+from accent.identification.phonotactic.recognisers import compile_graph, load_phones, recognise
+from accent.identification.phonotactic.training import fit
+from accent.identification.rows import Rows
 from accent.identification.scores import TEST, load_scores
+from accent.identification.validation import Validation
 from accent.kaldi.archives import stream
 from accent.kaldi.gmm import DiagonalGmm
 from accent.workflow.steps import phones as steps
-from accent.workflow.steps.phonotactic import classify
 
 
 def test_planted_phones_are_recognised_in_both_phases(tmp_path):
@@ -33,7 +38,7 @@ def test_planted_phones_are_recognised_in_both_phases(tmp_path):
 def test_merging_keeps_each_states_mean_and_variance(fold):
     baseline, compact = (
         Baseline(fold / "work/asr/baseline"),
-        ContextFreeModel.load(fold / "work/phonotactic/compact.npz"),
+        ContextFreeModel.load(fold / "work/asr/context-free.npz"),
     )
     model, states = baseline.model, len(compact.phones) * STATES
     whole, pdf = model.gaussians, np.repeat(np.arange(len(model.sizes)), model.sizes)
@@ -53,14 +58,19 @@ def test_merging_keeps_each_states_mean_and_variance(fold):
 def rerun(fold, folder, table, counts):
     """Fold 0 again, step by step, with other labels or statistics."""
     work, given = fold / "work", {"table": table, "fold": "0", "inner_folds": 4, "seed": 0}
-    shared = {"compact": work / "phonotactic/compact.npz", "recognisers": folder / "recognisers"}
+    shared = {"context_free": work / "asr/context-free.npz", "recognisers": folder / "recognisers"}
     given |= shared | {"baseline": work / "asr/baseline"}
     alignments = sorted(work.glob("asr/corpus/*/ali.ark"))
     steps.adapt(**given, corpus=table, min_frames=500, counts=counts, alignments=alignments)
     steps.decode(**shared, features=sorted(work.glob("data/corpus/*/mfcc.ark")), phones=folder / "phones.npz")
-    classify(
-        **given, order=4, phones=[folder / "phones.npz"], scores=folder / "scores.npz", model=folder / "m"
+    read, rows = functools.partial(load_phones, phones=[folder / "phones.npz"]), Rows.of(table, "0", 4, 0)
+    validation = Validation(
+        lambda rows, model: fit(rows, read, model, 4, given["baseline"], **shared),
+        PhoneClassifier,
+        read,
+        True,
     )
+    validation.run(rows, rows, table["key"][table["fold"] == 0], folder / "m", folder / "scores.npz")
     return load_scores(folder / "scores.npz")
 
 
@@ -80,10 +90,7 @@ def test_no_recogniser_decodes_a_speaker_who_adapted_it(fold, table, tmp_path):
     rerun(fold, tmp_path / "after", table, [tmp_path / "spoiled.npz"])
 
     def heard(name):
-        file = np.load(tmp_path / name / "phones.npz")
-        return np.split(file["phones"], file["lengths"].reshape(len(before.keys), -1).sum(axis=1).cumsum())[
-            :-1
-        ]
+        return map(np.concatenate, load_phones(before.keys.tolist(), [tmp_path / name / "phones.npz"]))
 
     same = list(map(np.array_equal, heard("before"), heard("after")))
     assert same == (before.inner == 0).tolist()

@@ -7,7 +7,7 @@ import pytest
 from accent.config import validate
 from accent.corpus.table import Table
 from accent.errors import AccentError
-from accent.identification.families import choose_systems
+from accent.identification.families import choose_families
 
 ASR = {"asr": {"baseline": {"corpus": {"loader": "demo", "native": True}}}}
 
@@ -15,7 +15,8 @@ ASR = {"asr": {"baseline": {"corpus": {"loader": "demo", "native": True}}}}
 def choose(config, texts):
     every = np.ones(4, bool)
     rows = Table({"text": texts.split(","), "fold": [0, 0, 1, 1], "train": every, "test": every})
-    return choose_systems(validate({"corpus": {"loader": "demo"}} | config, Path("c.yaml")), rows, ["0", "1"])
+    settings = validate({"corpus": {"loader": "demo"}} | config, Path("c.yaml"))
+    return list(choose_families(settings.systems, bool(settings.asr), rows, ["0", "1"]))
 
 
 @pytest.mark.parametrize(
@@ -38,6 +39,7 @@ def test_the_systems_are_those_that_can_run(config, texts, expected):
         ({"systems": ["phonotactic"]}, "a,b,c,d", "phonotactic needs a baseline recogniser"),
         (ASR | {"systems": ["aligned"]}, "a,b,,", "no training row of fold 0 has one"),
         ({"systems": ["encoder"]}, ",,,", r'pip install "\.\[encoder\]"'),
+        ({"systems": ["xvector"]}, ",,,", '"xvector" is not among the families. Known: ivector, phon'),
         ({"encoder": {"model": "./nowhere"}}, ",,,", "encoder.model: there is no folder"),
     ],
 )

@@ -166,3 +166,14 @@ def test_a_sample_is_spread_over_classes_and_speakers():
     speakers = np.repeat([0, 1, 2, 3], [500, 10, 10, 100])
     labels = (speakers == 3).astype(int)
     assert np.bincount(speakers[spread_rows(labels, speakers, 30)]).tolist() == [5, 5, 5, 15]
+
+
+def test_with_two_labels_every_pairing_answers_both_and_grades_its_scores():
+    (vectors, labels), (fresh, truth) = (clouds(40, classes=2, apart=1, seed=seed) for seed in (0, 1))
+    everyone = np.ones(len(labels), bool)
+    backends = fit_pairings(PAIRINGS, vectors, labels, np.arange(len(labels)), normalise=True)
+    scores = [Backend.from_arrays(backend.arrays("x"), "x").scores(fresh, 2) for backend in backends]
+    scores += leave_one_speaker_out(fresh, truth, np.arange(len(truth)), everyone, everyone, True).values()
+    for own in scores:
+        assert np.mean(own.argmax(axis=1) == truth) > 0.85
+        assert len(np.unique(own[:, 0].round(3))) > 30 and np.linalg.norm(own, axis=1).max() <= 1

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
-from accent.identification.fusion.model import Model, load
-from accent.identification.fusion.training import cross_fit, fit, memberships
-from accent.identification.scores import TEST
+from accent.identification.fusion.model import Fusions
+from accent.identification.fusion.training import cross_fit, fit, fuse_families, memberships
+from accent.identification.rows import Rows
+from accent.identification.scores import given
 from accent.report.accuracy import calibration_error
 
 
@@ -49,20 +50,41 @@ def test_a_freak_score_counts_no_more_than_the_widest_in_training():
     assert fused.argmax() == 0 and fused.min() > -10
 
 
+def rows_with(labels):
+    places = np.arange(len(labels))
+    return Rows(np.array(list("abcd")), places, places, labels, np.ones(len(labels)), places % 5)
+
+
 def test_no_row_is_fused_with_its_own_label(tmp_path):
-    scores, labels = evidence(120)
-    inner = np.where(np.arange(120) < 100, np.arange(120) % 5, TEST)
-    fusion, fused = cross_fit(scores, labels[:100], np.ones(100), inner)
-    _, changed = cross_fit(scores, np.where(inner == 0, 0, labels)[:100], np.ones(100), inner)
-    assert (changed == fused).all(axis=1).tolist() == (inner == 0).tolist()
-    Model(list("abcd"), {"fused": fusion}).save(tmp_path)
-    assert load(tmp_path).fusions["fused"].log_probabilities(scores)[100:] == pytest.approx(fused[100:])
+    scores, labels = evidence(100)
+    rows = rows_with(labels)
+    fusion, fused = cross_fit(scores, rows)
+    _, changed = cross_fit(scores, rows_with(np.where(rows.inner == 0, 0, labels)))
+    assert (changed == fused).all(axis=1).tolist() == (rows.inner == 0).tolist()
+    Fusions(list("abcd"), {"fused": fusion}).save(tmp_path)
+    assert Fusions.load(tmp_path).fusions["fused"] == fusion
+
+
+def test_a_row_whose_transcript_is_of_no_use_is_fused_without_it():
+    scores, labels = evidence(200)
+    scores["strong"][::4] = np.nan
+    fusions, inner = fuse_families(scores, rows_with(labels), ["strong"])
+    for fused in (inner, fusions.apply(scores)):
+        same = (fused["fused-with-text"] == fused["fused"]).all(axis=1)
+        assert same.tolist() == np.isnan(scores["strong"][:, 0]).tolist()
+
+
+@pytest.mark.parametrize("member", ["wrong", "useless"])
+def test_a_fusion_that_knows_only_the_commonest_accent_gives_no_answer(member):
+    scores, labels = evidence(36, shares=(0.85, 0.05, 0.05, 0.05))
+    fusions, _ = fuse_families({member: scores[member]}, rows_with(labels), [])
+    assert not fusions.learnt("fused") and not given(fusions.apply(scores)["fused"]).any()
 
 
 def test_only_fused_with_text_needs_a_transcript():
-    assert memberships(["ivector"]) == {"fused": ["ivector"]}
-    assert memberships(["aligned"]) == {"fused-with-text": ["aligned"]}
-    assert memberships(["phonotactic", "ivector", "aligned", "encoder"]) == {
+    assert memberships(["ivector"], []) == {"fused": ["ivector"]}
+    assert memberships(["aligned"], ["aligned"]) == {"fused-with-text": ["aligned"]}
+    assert memberships(["phonotactic", "ivector", "aligned", "encoder"], ["aligned"]) == {
         "fused": ["encoder", "ivector", "phonotactic"],
         "fused-with-text": ["aligned", "encoder", "ivector", "phonotactic"],
         "fused/ivector+phonotactic": ["ivector", "phonotactic"],

@@ -8,15 +8,17 @@ import sys
 import numpy as np
 import pytest
 import soundfile
+from experiment import edit_manifest
 from scipy.signal import lfilter
 from support import run_workflow
 
 from accent.corpus.table import Speech, Table
-from accent.identification.ivector.model import load
+from accent.identification.ivector.model import Voters
 from accent.identification.scores import load_scores
 from accent.kaldi.archives import read_waves, stream
+from accent.model import Model
 from accent.report.summary import show
-from accent.tsv import read_tsv
+from accent.tsv import read_tsv, write_tsv
 
 RATE, SPEAKERS = 8000, 24
 ACCENTS = ["<i>north</i> & $x_1$", "=1+1", "_östlich 100%"]
@@ -29,10 +31,12 @@ CONFIG = {
 }
 
 
-def voice(seed, sounds, room):
-    """Three seconds of `sounds` (0 to 2) in a `room` (0 to 2), with pauses."""
+def voice(seed, sounds, room, own=None):
+    """Three seconds of `sounds` (0 to 2) in a `room` (0 to 2), with pauses. `own` seeds a voice's habits."""
     random = np.random.default_rng(seed)
     angles = np.roll([0.4, 0.9, 1.4, 1.9, 2.5], sounds)[random.choice(5, 30, p=[0.5, 0.3, 0.1, 0.05, 0.05])]
+    if own is not None:
+        angles = np.resize(np.random.default_rng(own).uniform(0.3, 2.8, 3), 30)
     pieces = [lfilter([0.02], [1, -1.9 * np.cos(angle), 0.9], random.normal(size=800)) for angle in angles]
     speech = np.concatenate([piece * (place % 6 != 3) for place, piece in enumerate(pieces)])
     return speech + lfilter([3e-4], [1, 0.7 * (room - 1)], random.normal(size=len(speech)))
@@ -89,7 +93,7 @@ def test_the_moved_model_gives_the_score_tables_test_rows(run, tmp_path):
     headline = load_scores(run / "work/ivector/0/scores.npz")[0]
     waves = dict(stream(sorted(run.glob("work/data/corpus/*/wav.ark")), read_waves))
     speech = [Speech(waves[key], RATE) for key in headline.keys[headline.is_test]]
-    model = load(tmp_path / "model")
+    model = Voters(tmp_path / "model")
     assert model.score(speech) == pytest.approx(headline.scores[headline.is_test], abs=2e-3)
     assert model.score(speech[3:4]) == pytest.approx(model.score(speech)[3:4], abs=1e-4)
 
@@ -122,7 +126,14 @@ def test_changing_a_back_end_reruns_no_extractor(run):
     changed = CONFIG | {"backends": {"pairings": ["lda-svm"], "length_normalisation": False}}
     planned = run_workflow(run, changed, "--dry-run", "results/accuracy.tsv")
     rules = set(re.findall(r"^(?:local)?rule (\w+):", planned.stdout + planned.stderr, re.MULTILINE))
-    assert rules == {"fit_backends", "vote", "vote_on_test", "fuse", "tabulate_accuracy"}
+    assert rules == {
+        "fit_backends",
+        "fit_family",
+        "vote_on_test",
+        "fuse",
+        "set_aside_results",
+        "tabulate_accuracy",
+    }
 
 
 def test_labels_stay_text(run):
@@ -159,8 +170,59 @@ def test_a_room_and_a_copy_are_warned_of(tmp_path, capsys):
     assert "gives the accent away" in warnings[0] and "1 in two folds" in warnings[1]
 
 
-def test_shuffled_labels_give_chance(tmp_path):
-    make_corpus(tmp_path, accent=lambda speaker: (speaker + speaker // 6) % 3)
-    run_workflow(tmp_path, CONFIG, "results/accuracy.tsv")
-    accuracy = rows_of(tmp_path, "accuracy", "system")
-    assert float(accuracy["ivector"]["ci_low"]) < 100 / 3
+def test_voices_that_say_nothing_of_their_labels_give_chance_unless_speakers_leak(tmp_path):
+    """Each voice is easy to know again, so a speaker on both sides of any split would show."""
+    make_corpus(tmp_path, audio=lambda speaker, take: voice([speaker, take], 0, 0, own=speaker))
+    config = CONFIG | {
+        "backends": {"pairings": ["lda-1nn"]},
+        "ivector": {"ubm_sizes": [16], "dims": [40], "engine": "batched"},
+    }
+    run_workflow(tmp_path, config, "results/accuracy.tsv")
+    kept_apart = rows_of(tmp_path, "accuracy", "system")["ivector"]
+    assert float(kept_apart["ci_low"]) < 100 / 3 and float(kept_apart["inner"]) < 55
+
+    edit_manifest(
+        tmp_path, lambda rows: [row | {"speaker": row["path"], "fold": row["path"][-5]} for row in rows]
+    )
+    run_workflow(tmp_path, config, "results/accuracy.tsv")
+    assert float(rows_of(tmp_path, "accuracy", "system")["ivector"]["ci_low"]) > 55
+
+
+def test_two_labels_cut_into_pieces_and_tested_on_another_corpus(tmp_path):
+    def audio(speaker, take):
+        return np.concatenate([voice([speaker, take, part], speaker % 2, 0) for part in range(3)])
+
+    make_corpus(tmp_path, audio, accent=lambda speaker: speaker % 2)
+    rows = [
+        {name: row[name] for name in ("path", "speaker", "accent")}
+        for row in read_tsv(tmp_path / "manifest.tsv")
+    ]
+    for name, own in (("manifest", rows[:32]), ("test", rows[32:])):
+        write_tsv(tmp_path / f"{name}.tsv", list(rows[0]), [row.values() for row in own])
+    run_workflow(tmp_path, CONFIG | {"test_corpus": "test.tsv", "chunk_seconds": 4.5, "backends": {}})
+    predictions = read_tsv(tmp_path / "results/predictions.tsv")
+    fused = [row for row in predictions if row["system"] == "fused"]
+    assert sorted(row["id"] for row in fused) == sorted(
+        f"{row['path']}#{n}" for row in rows[32:] for n in (1, 2)
+    )
+    assert len({row["probability"] for row in fused}) > 8
+    for system in ("fused", "ivector/8x6/nca-1nn"):
+        assert (
+            np.mean([row["accent"] == row["predicted"] for row in predictions if row["system"] == system])
+            > 0.85
+        )
+    answers = Model(tmp_path / "results/model").predict(*(tmp_path / row["path"] for row in rows[32:]))
+    assert [answer.accent for answer in answers] == [row["accent"] for row in rows[32:]]
+
+
+def test_an_unbalanced_corpus_with_nothing_to_learn_says_so_and_gives_no_answer(tmp_path):
+    make_corpus(
+        tmp_path, lambda speaker, take: voice([speaker, take], 0, 0), lambda s: s % 3 if s < 12 else 0
+    )
+    run_workflow(tmp_path, CONFIG | {"backends": {"pairings": ["lda-lda"]}})
+    warning = rows_of(tmp_path, "checks", "check")["learning"]
+    assert (
+        warning["status"] == "warning" and "learnt nothing" in (tmp_path / "results/report.html").read_text()
+    )
+    [answer] = Model(tmp_path / "results/model").predict(tmp_path / "0-0.wav")
+    assert answer.accent is None and "learnt nothing" in answer.note

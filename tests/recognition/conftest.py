@@ -20,7 +20,7 @@ VOICES = {"received": "en-gb-x-rp", "scottish": "en-gb-scotland", "american": "e
 CONFIG = {
     "corpus": {"path": "manifest.tsv"},
     "parts": {"test": ["A"], "adapt": ["B"], "speaker": [["B"]]},
-    "systems": ["ivector"],
+    "systems": ["ivector", "phonotactic"],
     "inner_folds": 2,
     "ivector": {"engine": "batched", "ubm_sizes": [16], "dims": [8]},
     "asr": {
@@ -48,7 +48,7 @@ def write_corpus(folder):
                 text = " ".join(sentence(chance, "accented") for _ in range(2))
                 recording = record("", json.dumps([speaker, gender, voice, text]), 8000)
                 soundfile.write(folder / f"{name}.wav", recording.speech(), 8000)
-                text = {"american 1 (A)": "...", "american 2 (B)": text * 30}.get(name, text)
+                text = {"american 1 (A)": "...", "american 2 (B)": "777777 " * 20}.get(name, text)
                 rows.append([name, f"{name}.wav", speaker, accent, gender, number % 2, part, text])
     write_tsv(
         folder / "manifest.tsv", ["id", "path", "speaker", "accent", "gender", "fold", "part", "text"], rows
@@ -60,7 +60,7 @@ def recognised(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recognition") / "a b|c,{d}"
     folder.mkdir()
     write_corpus(folder)
-    run_workflow(folder, CONFIG, "recognise", "work/asr/all/model")
+    run_workflow(folder, CONFIG, "recognise", "results/accuracy.tsv", "work/recognition/kaldi/all/model")
     work = folder / "work"
     table = Table.load(work / "data/corpus/utterances.json")
     return SimpleNamespace(

@@ -1,24 +1,33 @@
 import re
 import shutil
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from accent.acoustic.counts import load_counts
+from accent.acoustic.lm import bigrams
 from accent.corpus.audio import read_speech
 from accent.corpus.table import Speech
 from accent.corpus.text import normalise
 from accent.errors import AccentError
 from accent.files import read_json
 from accent.identification.scores import load_scores
-from accent.recognition.conditions import Conditions, subjects_of
-from accent.recognition.gmm.model import load
+from accent.recognition.conditions import Protocol, reference_accent
+from accent.recognition.gmm.best import fit_best
+from accent.recognition.gmm.model import GmmTranscriber
 from accent.recognition.outcomes import load_outcomes
-from accent.recognition.planning import reference_accent
+from accent.recognition.pools import speakers_of
+from accent.recognition.trials import Trials, subjects_of
 from accent.scoring.wer import count, line_up
 from accent.tsv import read_tsv
-from accent.workflow.steps.selection import fit_best, gather
+
+
+def outcomes(recognised):
+    """By condition and the key of the speaker's one test row."""
+    found = load_outcomes(recognised.work.glob("recognition/kaldi/[01]/000/*.json"))
+    return {(one.condition, *one.texts): one for one in found}
 
 
 def results(recognised, name):
@@ -28,7 +37,21 @@ def results(recognised, name):
 def test_every_condition_scores_the_same_words_and_adaptation_helps(recognised):
     overall = {row["condition"]: row for row in results(recognised, "wer") if row["accent"] == "all"}
     names = [re.sub(r"-\d+", "-n", name) for name in overall]
-    assert names == ["B0", "B1", "B2", "S0", "S0-n", "A0", "BS", "pooled", "mixed", "best", "native"]
+    assert names == [
+        "B0",
+        "B1",
+        "B2",
+        "S0",
+        "S0-n",
+        "A0",
+        "A1",
+        "BS",
+        "AS",
+        "pooled",
+        "mixed",
+        "best",
+        "native",
+    ]
     words = sum(len(normalise(text)) for text in recognised.table["text"][recognised.table["test"]])
     assert {int(row["words"]) for name, row in overall.items() if name != "native"} == {words}
     wer = {name: float(row["wer"]) for name, row in overall.items()}
@@ -63,27 +86,60 @@ def test_the_transcripts_hold_what_was_counted(recognised):
     assert [word for name, *_, word in timed if name == said[0][0]] == said[0][1:]
 
 
-def test_a_speaker_identified_rightly_is_not_decoded_again(recognised):
-    outcomes = load_outcomes(recognised.work.glob("asr/corpus/*/*.json"))
-    chosen = {(one.condition, *one.hypotheses): one for one in outcomes}
-    new = 0
-    for (_, key), identified in ((pair, one) for pair, one in chosen.items() if pair[0] == "A0"):
-        same = [chosen[name, key] for name in ("B1", "B2") if chosen[name, key].accent == identified.accent]
-        assert all(one.hypotheses == identified.hypotheses for one in same)
-        new += not same
+@pytest.mark.parametrize(("condition", "family"), [("A0", "ivector"), ("A1", "phonotactic")])
+def test_a_speaker_gets_the_model_of_the_accent_that_the_family_names(recognised, condition, family):
+    named = {
+        row["id"]: row["predicted"] for row in results(recognised, "predictions") if row["system"] == family
+    }
+    found, ids = outcomes(recognised), dict(zip(recognised.table["key"], recognised.table["id"], strict=True))
+    own = {key: one for (name, key), one in found.items() if name == condition}
+    assert len(own) == 17 and all(one.accent == named[ids[key]] for key, one in own.items())
+    right = [key for key, one in own.items() if one.accent == found["B2", key].accent]
+    assert all(own[key].texts == found["B2", key].texts for key in right)
+    assert any(own[key].texts != found["B0", key].texts for key in right)
+
+
+def test_as_is_speaker_adaptation_on_top_of_a1(recognised):
+    found = outcomes(recognised)
+    keys = [key for name, key in found if name == "AS"]
+    assert all(found["AS", key].accent == found["A1", key].accent for key in keys)
+    right = [key for key in keys if found["A1", key].accent == found["B2", key].accent]
+    assert all(found["AS", key].texts == found["BS", key].texts for key in right)
+    assert any(found["AS", key].texts != found["A1", key].texts for key in keys)
+
+
+def test_a_model_decodes_an_utterance_once_whatever_conditions_ask(recognised):
+    found, new = outcomes(recognised), set()
+    for (name, key), one in found.items():
+        if name in ("A0", "A1") and one.accent not in (found["B1", key].accent, found["B2", key].accent):
+            new.add((one.accent, key))
+        if name == "AS" and one.accent != found["BS", key].accent and "no speaker" not in one.backoff:
+            new.add((name, key))
     logs = "".join(path.read_text() for path in recognised.folder.glob("logs/decode_identified/*"))
-    assert logs.count("Log-like per frame for utterance") <= new < 17
+    assert 0 < logs.count("Log-like per frame for utterance") == len(new)
 
 
 @pytest.mark.parametrize("leave_one_out", [False, True])
-def test_no_model_has_heard_its_test_speaker(recognised, leave_one_out):
+def test_no_model_has_heard_its_test_speaker_and_bests_rival_has_its_speakers(recognised, leave_one_out):
     table, counts = recognised.table, load_counts(recognised.work.glob("asr/corpus/*/counts.npz"))
-    conditions = Conditions(recognised.baseline, table, counts, 500, leave_one_out)
-    fold = dict(zip(table["speaker_key"], map(str, table["fold"]), strict=True))
-    for subject in subjects_of(table):
-        heard = conditions.pool(subject).pooled("").weights.keys()
-        others = {key for key in counts if key != subject.speaker.key}
-        assert heard == (others if leave_one_out else {key for key in others if fold[key] != subject.fold})
+    # An engine whose model is the set of speakers who adapted it.
+    engine = SimpleNamespace(
+        seconds=dict.fromkeys(counts, 1.0), least_seconds=0.5, adapt=set, decode=lambda _: []
+    )
+    protocol = Protocol(None, [], [], leave_one_out, 0)
+    conditions = {one.name: one for one in protocol.conditions(adapts_to_speaker=False)}
+    (control,) = conditions["best"].controls
+    folds = dict(zip(table["speaker_key"], map(str, table["fold"]), strict=True))
+    for fold in "01":
+        trials = Trials(engine, table, fold, protocol, {})
+        for subject in subjects_of(table, fold):
+            anyone = subject._replace(speaker=subject.speaker._replace(gender=""))
+            pooled, rival = trials.plan([conditions["pooled"], conditions[control]], [anyone], {})
+            training = {key for key in counts if folds[key] != fold}
+            assert pooled.recipe.build() == (
+                counts.keys() - {subject.speaker.key} if leave_one_out else training
+            )
+            assert rival.recipe.build() == training
     frames = Counter()
     for key, speaker in zip(table["key"][table["adapt"]], table["speaker_key"][table["adapt"]], strict=True):
         frames[speaker] += len(recognised.alignments.get(key, ()))
@@ -92,40 +148,44 @@ def test_no_model_has_heard_its_test_speaker(recognised, leave_one_out):
 
 def test_a_folds_language_model_and_best_system_know_nothing_of_its_speakers(recognised, tmp_path):
     table, work = recognised.table, recognised.work
-    general = (work / "asr/baseline/bigram.arpa").read_text()
-    known = set(re.findall(r"\t(\S+ \S+)", general))
+    known = {
+        " ".join(pair)
+        for text in read_json(work / "asr/baseline/texts.json")
+        for pair in bigrams(normalise(text))
+    }
     for key in table["key"][(table["fold"] == 1) & table["adapt"]]:
         words = ["<s>", *recognised.transcripts[key], "</s>"]
         known.update(" ".join(words[place : place + 2]) for place in range(len(words) - 1))
-    assert {" ".join(pair) for pair in read_json(work / "asr/0/bigrams.json")} == known
+    listed = {" ".join(pair) for pair in read_json(work / "asr/0/bigrams.json")}
+    assert listed <= known and len(listed) > 0.9 * len(known)  # less those of a repeated sentence
 
-    counts, accents = list(work.glob("asr/corpus/*/counts.npz")), sorted(set(table["accent"]))
-    fit_best(table.where(table["fold"] == 1), "0", work / "asr/baseline", counts, accents, tmp_path)
-    assert (tmp_path / "any.npy").read_bytes() == (work / "asr/0/best/any.npy").read_bytes()
+    speakers = speakers_of(table.where((table["fold"] == 1) & table["adapt"]))
+    counts = load_counts(work.glob("asr/corpus/*/counts.npz"))
+    own = {speaker.key: counts[speaker.key] for speaker in speakers if speaker.key in counts}
+    fit_best(recognised.baseline, speakers, own, sorted(set(table["accent"]))).save(tmp_path)
+    assert (tmp_path / "any.npy").read_bytes() == (
+        work / "recognition/kaldi/0/model/best/any.npy"
+    ).read_bytes()
 
 
-def test_a_saved_recogniser_says_what_cross_validation_scored(recognised, tmp_path):
-    asr, folder = recognised.work / "asr", tmp_path / "ark:a | b, $c"
-    gather(
-        asr / "baseline", asr / "0/graph", asr / "0/best", read_json(asr / "all/model/search.json"), folder
-    )
-    outcomes = load_outcomes(asr.glob("corpus/*/best.json"))
-    scored = {key: " ".join(words) for one in outcomes for key, words in one.hypotheses.items()}
-    fused = load_scores(recognised.work / "fusion/0/scores.npz")[0]
-    rows = np.flatnonzero(fused.is_test)[:4]
-    speech = [
-        read_speech(recognised.folder / f"{name}.wav", 8000)
-        for name in recognised.table.find(fused.keys[rows])["id"]
-    ]
-    texts = load(folder).transcribe(speech, np.exp(fused.scores[rows]), threads=2)
-    assert texts == [scored[key] for key in fused.keys[rows]]
+def test_a_saved_recogniser_says_of_one_file_what_cross_validation_scored(recognised, tmp_path):
+    moved = shutil.copytree(recognised.work / "recognition/kaldi/0/model", tmp_path / "ark:a | b, $c")
+    fused, found = load_scores(recognised.work / "fusion/0/scores.npz")[0], outcomes(recognised)
+    for row in np.flatnonzero(fused.is_test)[:3]:
+        key = fused.keys[row]
+        speech = read_speech(recognised.folder / f"{recognised.table.find([key])['id'][0]}.wav", 8000)
+        assert GmmTranscriber(moved).transcribe([speech], np.exp(fused.scores[[row]])) == [
+            found["best", key].texts[key]
+        ]
 
 
 def test_a_long_recording_is_transcribed_to_its_end(recognised, tmp_path):
     rows = recognised.table.where(np.flatnonzero(recognised.table["accent"] == "received")[:2])
     samples = [read_speech(recognised.folder / f"{name}.wav", 8000).samples for name in rows["id"]]
     repeats = 1 + 90 * 8000 // sum(map(len, samples))
-    recogniser = load(shutil.copytree(recognised.work / "asr/all/model", tmp_path / "moved"))
+    recogniser = GmmTranscriber(
+        shutil.copytree(recognised.work / "recognition/kaldi/all/model", tmp_path / "moved")
+    )
     speech = [Speech(np.concatenate(samples * times), 8000) for times in (1, repeats)]
     short, long = (text.split() for text in recogniser.transcribe(speech, np.full((2, 3), 1 / 3)))
     assert count(line_up(short * repeats, long))[0] > 0.7 * repeats * len(short) > 0

@@ -1,14 +1,11 @@
-import numpy as np
 import pytest
 
-from accent.acoustic.counts import Counts
 from accent.recognition.pools import Pool, Speaker
 
 
-def pool(min_frames=1000, **frames):
+def pool(least=1000, seed=0, **seconds):
     """Speakers are named by accent, gender and a number."""
-    counts = {key: Counts(np.array([0]), np.array([[0.0, own]])) for key, own in frames.items()}
-    return Pool([Speaker(key, key[0], key[1]) for key in sorted(frames)], counts, min_frames)
+    return Pool([Speaker(key, key[0], key[1]) for key in sorted(seconds)], seconds, least, seed)
 
 
 def test_too_little_speech_backs_off_step_by_step():
@@ -27,20 +24,17 @@ def test_a_talkative_speaker_counts_no_more_than_the_typical_one():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_mixed_has_as_much_speech_from_each_other_accent_in_turn(seed):
-    frames = {f"{accent}{gender}{n}": 900 + 50 * n for accent in "abcd" for gender in "fm" for n in range(3)}
-    speakers = pool(**frames)
-    mixed = speakers.mixed("a", "f", seed)
-    assert sum(frames[key] * weight for key, weight in mixed.weights.items()) == pytest.approx(2800)
-    assert speakers.of_accent("a", "f").frames == pytest.approx(2800)
+    seconds = {f"{accent}{gender}{n}": 900 + 50 * n for accent in "abcd" for gender in "fm" for n in range(3)}
+    speakers = pool(seed=seed, **seconds)
+    mixed = speakers.mixed("a", "f")
+    assert sum(seconds[key] * weight for key, weight in mixed.weights.items()) == pytest.approx(2800)
+    assert speakers.of_accent("a", "f").seconds == pytest.approx(2800)
     assert {key[:2] for key in mixed.weights} == {"bf", "cf", "df"}
     assert not mixed.backoff
 
 
 def test_mixed_says_when_it_cannot_match():
     assert (
-        pool(af1=1000, af2=1000, bf1=1000, bm1=1000).mixed("a", "f", 0).backoff
-        == "other accents, both genders"
+        pool(af1=1000, af2=1000, bf1=1000, bm1=1000).mixed("a", "f").backoff == "other accents, both genders"
     )
-    assert (
-        pool(af1=1000, af2=1000, bf1=1000).mixed("a", "f", 0).backoff == "all other accents, with less speech"
-    )
+    assert pool(af1=1000, af2=1000, bf1=1000).mixed("a", "f").backoff == "all other accents, with less speech"

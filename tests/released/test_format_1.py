@@ -5,7 +5,6 @@ encoder of random weights), three new recordings, and `answers.json`. It is neve
 Another processor rounds differently, which can turn a phone of a search, and the tolerances allow for that.
 """
 
-import importlib
 import json
 import shutil
 from pathlib import Path
@@ -38,7 +37,7 @@ def test_its_accents_are_as_they_were(stored):
 @pytest.mark.parametrize("family", ["ivector", "phonotactic", "aligned", "encoder"])
 def test_each_family_scores_as_it_did(stored, family):
     model, answers = stored
-    loaded = importlib.import_module(f"accent.identification.{family}.model").load(model.folder / family)
+    loaded = model.identifier.classifier(family)
     scores = loaded.score([read_speech(path, 8000, answer["said"]) for path, answer in answers.items()])
     for now, answer in zip(scores, answers.values(), strict=True):
         assert np.exp(now) == pytest.approx(np.exp(answer["families"][family]), abs=0.03)

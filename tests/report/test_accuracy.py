@@ -28,6 +28,7 @@ def case():
         "fold": folds,
         "fold_name": folds,
         "test": tested,
+        "seconds": 1.0 + np.arange(len(keys)) % 3,
     }
     results = Results(Table(columns), seed=0)
     scores = log_softmax(np.eye(3)[labels] + random.normal(size=(len(keys), 3)), axis=1)
@@ -42,7 +43,8 @@ def test_figures_agree_with_scikit_learn(case):
     results, scores, labels, speakers = case
     fused, perfect = results.accuracy()
     predicted = scores.argmax(axis=1)
-    pooled = [scores[speakers == s].mean(axis=0).argmax() == labels[speakers == s][0] for s in range(40)]
+    weighted = scores * results.rows["seconds"][:, None]
+    pooled = [weighted[speakers == s].sum(axis=0).argmax() == labels[speakers == s][0] for s in range(40)]
     name, n, accuracy, low, high, balanced, per_speaker, count, _, _, log_loss, _ = fused
     assert (name, n, count) == ("fused", len(labels), 40)
     assert low < accuracy < high

@@ -1,14 +1,20 @@
 """The wheel, the workflow as a module, and a Kaldi of the user's own."""
 
 import os
+import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
+import pytest
 import yaml
 from experiment import IDENTIFY, rules
 from support import accent, run_workflow
 
+from accent.errors import AccentError
 from accent.kaldi.install import binary, root
+from accent.kaldi.process import run
 from accent.paths import WORKFLOW
 
 
@@ -59,3 +65,28 @@ def test_a_users_kaldi_is_used_as_it_is_and_a_missing_program_is_named(corpus, m
     done = run_workflow(corpus, IDENTIFY | {"kaldi_root": "kaldi"}, "ivectors", check=False)
     assert "gmm-global-acc-stats is not in" in done.stderr and "Traceback" not in done.stderr
     assert (corpus / "work/data/corpus/000/sdc.ark").exists() and not (corpus / "cache/accent").exists()
+
+
+@pytest.mark.parametrize("damage", [Path.unlink, lambda program: program.write_bytes(b"\x7fELF")])
+def test_a_damaged_installation_is_named_and_deleting_it_mends_it(tmp_path, monkeypatch, damage):
+    whole = root()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+
+    def copy_one_program(prefix):
+        (prefix / "bin").mkdir(parents=True)
+        (prefix / "lib").symlink_to(whole / "lib")
+        shutil.copy(whole / "bin/fstcompile", prefix / "bin")
+
+    def compiled():
+        binary.cache_clear()
+        try:
+            return run(["fstcompile"], feed=b"0\n").stdout
+        finally:
+            binary.cache_clear()
+
+    monkeypatch.setattr("accent.kaldi.install._install", copy_one_program)  # and not 300 MB from the network
+    damage(root() / "bin/fstcompile")
+    with pytest.raises(AccentError, match="Delete the folder") as error:
+        compiled()
+    shutil.rmtree(re.search("Delete the folder (.*) and repeat", str(error.value))[1])
+    assert compiled()

@@ -121,7 +121,7 @@ def replace(path, old, new):
         (lambda m: replace(m / "fusion/fusion.json", b"1", b"2"), "fusion/fusion.json has changed"),
         (lambda m: replace(m / "model.json", b'"rate": 8000', b'"rate": 16000'), "model.json has changed"),
         (lambda m: (m / "model.json").write_text("{"), "model.json cannot be read"),
-        (lambda m: replace(m / "model.json", b'"format": 1', b'"format": 2'), "newer .* Upgrade"),
+        (lambda m: replace(m / "model.json", b'"format": 2', b'"format": 3'), "newer .* Upgrade"),
         (lambda m: (m / "model.json").unlink(), "not a saved model"),
     ],
 )

@@ -1,6 +1,7 @@
 """What reruns after each kind of change, and what does not."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -70,8 +71,45 @@ def test_new_code_reruns_the_steps_that_use_it(finished, tmp_path):
     shutil.copytree(PACKAGE, tmp_path / "accent")
     for name in ("Snakefile", "envs", "profiles", "rules", "local"):
         (tmp_path / name).symlink_to(WORKFLOW / name)
-    with (tmp_path / "accent/identification/backends/genetic.py").open("a") as file:
-        file.write("UPGRADED = True\n")
+
+    def after(name, old, new):
+        text = (path := tmp_path / "accent" / name).read_text()
+        assert old in text
+        path.write_text(text.replace(old, new))
+        arguments = ["run", finished / "config.yaml", "-d", finished, "--dry-run"]
+        return jobs(accent(*arguments, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}))
+
+    assert not after("corpus/audio.py", "the audio is silent", "there is no sound")
+    planned = after("identification/phonotactic/model.py", "BATCH = 16", "BATCH = 8")
+    assert {wildcards.split(",")[0] for rule, wildcards in planned if rule == "fit_family"} == {
+        "plug_in=phonotactic"
+    }
+    assert {"fuse", "save_model"} <= dict(planned).keys() and not dict(planned).keys() & FRONT_END
+
+
+def test_the_rule_files_may_be_included_in_any_order_and_a_mistyped_step_fails_at_once(finished, tmp_path):
+    for name in ("envs", "profiles", "local"):
+        (tmp_path / name).symlink_to(WORKFLOW / name)
+    shutil.copytree(PACKAGE, tmp_path / "accent")
+    shutil.copytree(WORKFLOW / "rules", tmp_path / "rules")
+    text = (WORKFLOW / "Snakefile").read_text()
+    start, end = text.index('include: "rules/'), text.index("hooks.finish_plan")
+    files = [*re.findall('include: (".*")', text), "*plan.rule_files"]
+    (tmp_path / "Snakefile").write_text(
+        f"{text[:start]}for path in reversed([{', '.join(files)}]):\n    include: path\n{text[end:]}"
+    )
     arguments = ["run", finished / "config.yaml", "-d", finished, "--dry-run"]
-    planned = rules(accent(*arguments, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path)}))
-    assert {"vote", "fuse", "save_model"} <= planned and not planned & FRONT_END
+    options = {"cwd": tmp_path, "env": os.environ | {"PYTHONPATH": str(tmp_path)}}
+    assert "Nothing to be done" in accent(*arguments, **options).stdout
+    rule = tmp_path / "rules/ivector.smk"
+    rule.write_text(rule.read_text().replace("ivector.codebook", "ivector.code_book"))
+    done = accent(*arguments, check=False, **options)
+    assert done.returncode and "There is no step ivector.code_book" in done.stdout + done.stderr
+
+
+def test_another_kaldi_reruns_what_uses_it(finished, tmp_path):
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/compute-vad").write_text("another build")
+    arguments = ["run", finished / "config.yaml", "-d", finished, "--dry-run"]
+    planned = rules(accent(*arguments, env=os.environ | {"KALDI_ROOT": str(tmp_path)}))
+    assert {"ivector_features", "train_baseline"} <= planned and "convert_audio" not in planned

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import random
+import re
 import signal
 import subprocess
 import sys
@@ -64,8 +65,10 @@ def test_a_live_run_keeps_its_lock(corpus):
         assert list((corpus / ".snakemake/locks").iterdir())
 
 
-@pytest.mark.parametrize("victim", ["extractor.train", "ivector-extractor-acc-stats"])
-def test_a_child_killed_for_memory_says_so(corpus, victim):
+@pytest.mark.parametrize(
+    ("victim", "name"), [("ivector.extractor", "train_extractor"), ("ivector-extractor-acc-stats",) * 2]
+)
+def test_a_child_killed_for_memory_says_so(corpus, victim, name):
     config = IDENTIFY | {"ivector": {"ubm_sizes": [16], "dims": [200]}}
     with started(corpus, config, "ivectors") as process:
         assert wait_for(process, "rule train_extractor")
@@ -73,9 +76,11 @@ def test_a_child_killed_for_memory_says_so(corpus, victim):
         while not children and process.poll() is None:
             with contextlib.suppress(psutil.Error):
                 children = [c for c in psutil.Process(process.pid).children(True) if victim in c.cmdline()]
+        while not list(corpus.glob("logs/train_extractor/*.running")):
+            time.sleep(0.01)
         children[0].kill()
         output = process.stdout.read()
-    assert f"{victim} was killed, most likely for lack of memory" in output and "Traceback" not in output
+    assert f"{name} was killed, most likely for lack of memory" in output and "Traceback" not in output
 
 
 def test_a_full_disk_is_named_and_the_run_goes_on_once_there_is_room(corpus):
@@ -120,5 +125,5 @@ def test_training_loses_at_most_one_pass(tmp_path):
 
 def test_every_job_declares_its_memory_and_time(finished):
     log = min((finished / ".snakemake/log").iterdir()).read_text()
-    resources = [line for line in log.splitlines() if line.startswith("    resources:")][:-1]  # less `all`
+    resources = re.findall(r"rule (?!all:|pass_check:)\w+:\n(?:    .*\n)*?    resources:(.*)", log)
     assert len(resources) > 30 and all("mem_mb=" in line and "runtime=" in line for line in resources)

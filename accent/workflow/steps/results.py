@@ -42,6 +42,7 @@ def describe(
     table: Table,
     config: dict[str, Any],
     versions: dict[str, str],
+    notes: list[str],
     synthetic: bool,
     rate: int,
     corpus: Path,
@@ -49,5 +50,5 @@ def describe(
 ) -> None:
     write_tsv(corpus, ["accent", "speakers", "female", "male", "utterances", "minutes"], corpus_rows(table))
     versions = {"accent": __version__, "python": platform.python_version()} | versions
-    facts = {"synthetic": synthetic, "rate": rate, "versions": versions, "config": config}
+    facts = {"synthetic": synthetic, "rate": rate, "versions": versions, "config": config, "notes": notes}
     about.write_text(json.dumps(facts, indent=2))

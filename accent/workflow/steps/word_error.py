@@ -5,7 +5,7 @@ from pathlib import Path
 
 from accent.corpus.table import Table, tested_rows
 from accent.recognition.conditions import NATIVE_CONDITION, Protocol
-from accent.recognition.hypotheses import BACKOFFS, gather
+from accent.recognition.hypotheses import BACKOFFS, Gathered, gather
 from accent.recognition.outcomes import load_outcomes
 from accent.recognition.recogniser import recogniser
 from accent.scoring.hypotheses import load_hypotheses, save_hypotheses
@@ -21,7 +21,8 @@ def gather_hypotheses(
     native: Path,
     backoffs: Path,
 ) -> None:
-    found, natives = [], []
+    found: list[Gathered] = []
+    natives: list[Gathered] = []
     for name in recognisers:
         record, own = recogniser(name), load_outcomes(path for path in outcomes if path.parts[2] == name)
         prefix = f"{name}/" if record.prefix is None else record.prefix

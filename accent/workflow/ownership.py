@@ -1,0 +1,180 @@
+"""The folder `results/`: which files this package made, and for which run.
+
+A result is written elsewhere, recorded, and then moved in, so a file with no record is the user's. Those
+are never touched. Ours are moved to `earlier-results/` once they no longer belong to the present run.
+"""
+
+import contextlib
+import itertools
+import os
+import re
+import shutil
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from accent.errors import stop
+from accent.files import checksum, read_json, write_json
+
+RECORDS, EARLIER, MODEL = ".made", "earlier-results", "model"
+REFUSAL = "and this run would replace it. Move it away, or use another --directory."
+LITTER = (".snakemake_timestamp", ".DS_Store", "Thumbs.db", "desktop.ini")
+# Release 0.1.0 kept no records. These are the names that it wrote, beside those that its model lists.
+UNRECORDED = re.compile(
+    r"""(accuracy|predictions|comparisons|confusions|gender|seconds|distinctive|checks|duplicates|corpus
+        |rejected|wer|conditions|wer_tests|text_overlap|backoffs|asr_problems|missing_words)\.tsv
+    |about\.json|report\.html|model/model\.json
+    |figures/(projections|grid|confusions|seconds|wer_by_accent|wer_by_seconds)\.pdf
+    |tables/(corpus|accuracy|votes|comparisons|wer|wer_tests|distinctive)\.tex
+    |transcripts/(summary|forced|(native-)?reference|[ABS][012S](-\d+)*|pooled|mixed|best|native)
+        \.(txt|mlf|trn|align|ctm)""",
+    re.VERBOSE,
+)
+
+
+def _files(place: Path) -> list[Path]:
+    inside = place.is_dir() and not place.is_symlink()
+    paths = sorted(place.rglob("*")) if inside else [place] * os.path.lexists(place)
+    return [path for path in paths if path.name not in LITTER and (path.is_symlink() or not path.is_dir())]
+
+
+class ResultsFolder:
+    """An `edition` is a list of whatever tells one run's results from another's."""
+
+    def __init__(self, root: Path = Path()) -> None:
+        self.root, self.folder, self.records = root, root / "results", root / "results" / RECORDS
+
+    def _released(self) -> dict[str, Any]:
+        """The records that release 0.1.0 would have kept, if it wrote here."""
+        signs, listed = {"rejected.tsv": b"id\tpath\treason\n", "about.json": b'{\n  "synthetic": '}, set()
+        unrecorded = (name for name in signs if not (self.records / f"{name}.json").exists())
+        if not any(
+            file.read_bytes().startswith(signs[name])
+            for name in unrecorded
+            for file in self.folder.glob(name)
+        ):
+            return {}
+        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+            listed = {f"{MODEL}/{name}" for name in read_json(self.folder / MODEL / "model.json")["sha256"]}
+        names = (path.relative_to(self.folder).as_posix() for path in _files(self.folder))
+        ours = [name for name in names if UNRECORDED.fullmatch(name) or name in listed]
+        ours.sort(key=lambda name: name in signs)  # they must be the last to go
+        grouped = itertools.groupby(ours, lambda name: name.partition("/")[0])
+        return {top: {"edition": [], "files": dict.fromkeys(own)} for top, own in grouped}
+
+    def _records(self) -> dict[str, Any]:
+        return self._released() | {path.stem: read_json(path) for path in sorted(self.records.glob("*.json"))}
+
+    def _intact(self, name: str, stamp: list[Any] | None) -> bool:
+        if not (path := self.folder / name).is_file():
+            return False
+        status = path.stat()
+        return not stamp or (
+            status.st_size == stamp[0] and (status.st_mtime_ns == stamp[1] or checksum(path) == stamp[2])
+        )
+
+    def _ours(self, top: str, record: Any) -> list[str]:
+        """A result that the user has edited is theirs. A changed file of the model is only damaged."""
+        files = record["files"].items() if record else ()
+        return [
+            name
+            for name, stamp in files
+            if (self.folder / name).is_file()
+            if top == MODEL or self._intact(name, stamp)
+        ]
+
+    def _damaged(self, top: str, record: Any) -> bool:
+        return top == MODEL and not all(self._intact(*file) for file in record["files"].items())
+
+    def has_damaged_model(self) -> bool:
+        record = self._records().get(MODEL)
+        return bool(record) and (self.folder / MODEL).exists() and self._damaged(MODEL, record)
+
+    def refuse_others(self, tops: Iterable[str]) -> None:
+        """Stop if any file that is not ours is where one of these results would go."""
+        records, problems = self._records(), []
+        for top in tops:
+            ours = {self.folder / name for name in self._ours(top, records.get(top))}
+            problems += [
+                f"{path.absolute()} was not made by accent, or has been changed since, {REFUSAL}"
+                for path in _files(self.folder / top)
+                if path not in ours
+            ]
+        stop(problems)
+
+    def set_aside(self, edition: list[str] | None) -> None:
+        """Move away all of ours whose edition does not begin so, and a damaged model."""
+        stamp = time.strftime("%Y-%m-%d_%H-%M-%S")
+        places = (
+            self.root / EARLIER / (f"{stamp}_{number}" if number else stamp) for number in itertools.count()
+        )
+        target = next(place for place in places if not place.exists())
+        for top, record in self._records().items():
+            if edition and record["edition"][: len(edition)] == edition and not self._damaged(top, record):
+                continue
+            for name in self._ours(top, record):
+                (target / name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.move(self.folder / name, target / name)
+            if (self.folder / top).is_dir() and not _files(self.folder / top):
+                shutil.rmtree(self.folder / top)
+            (self.records / f"{top}.json").unlink(missing_ok=True)
+        if target.exists():
+            print(f"Results that are not of this run have been moved to {target.absolute()}", file=sys.stderr)
+
+    def begin(self, edition: list[str] | None) -> None:
+        """Make this the edition of all that is in the folder, and of what is published from now on."""
+        self.forget_edition()
+        self.set_aside(edition)
+        if edition:
+            write_json(self.marker(edition[0]), edition)
+
+    def marker(self, run: str) -> Path:
+        """The file that is there once the folder has begun an edition of that run."""
+        return self.records / f"run-{run}"
+
+    def forget_edition(self) -> None:
+        for marker in self.records.glob("run-*"):
+            marker.unlink()
+
+    @contextlib.contextmanager
+    def publishing(self, writer: str) -> Iterator[Path]:
+        """A folder to write results in, which move into place if all goes well."""
+        staging = self.records / f"unfinished-{writer}"
+        shutil.rmtree(staging, ignore_errors=True)
+        staging.mkdir(parents=True)
+        try:
+            yield staging
+            edition: list[str] = next(map(read_json, self.records.glob("run-*")), [])
+            for top in sorted(staging.iterdir()):
+                stamps = {path: path.stat() for path in _files(top)}
+                files = {
+                    path.relative_to(staging).as_posix(): [it.st_size, it.st_mtime_ns, checksum(path)]
+                    for path, it in stamps.items()
+                }
+                write_json(record := staging / ".record", {"edition": edition, "files": files})
+                record.replace(self.records / f"{top.name}.json")
+                top.rename(self.folder / top.name)
+        finally:
+            shutil.rmtree(staging, ignore_errors=True)
+
+
+def claim_folders(outputs: Iterable[Path], needed: Iterable[Path]) -> None:
+    """Stop if jobs would replace a file that the run needs, or a user's own in `work/` or `logs/`."""
+    outputs = [path.resolve() for path in outputs]
+    problems = [
+        f"The config names {path}, which this run would replace. Copy it elsewhere, and name the copy."
+        for path in needed
+        if {path, *path.parents}.intersection(outputs)
+    ]
+    # Release 0.1.0 left no mark, but every run of it began with these.
+    signs = {Path("work"): ["data/*/*/wav.ark"], Path("logs"): ["convert_audio", "synthesise_demo"]}
+    for folder, patterns in signs.items():
+        if not any(any(folder.glob(pattern)) for pattern in [RECORDS, *patterns]):
+            own = (path for path in outputs if path.is_relative_to(folder.resolve()))
+            problems += [f"{file} was not made by accent, {REFUSAL}" for path in own for file in _files(path)]
+    stop(problems)
+    for folder in signs:
+        folder.mkdir(exist_ok=True)
+        (folder / RECORDS).touch()
