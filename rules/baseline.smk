@@ -7,6 +7,7 @@ own_model = asr.baseline.model
 pronunciations = {
     "dictionaries": asr.lexicon.files,
     "voice": None if asr.lexicon.path else asr.lexicon.voice,
+    "language": plan.language,
     "files": plan.watched(own_model, own_model and own_model.parent.parent / "conf", *asr.lexicon.files),
 }
 

@@ -2,6 +2,8 @@
 
 from accent.workflow.plan import RECOGNITION
 
+REFERENCES = "id path speaker speaker_key accent gender text fold group test".split()
+
 
 rule decode_known:
     """Decode a shard's test speakers in the conditions that need no accent identification."""
@@ -179,12 +181,43 @@ rule gather_hypotheses:
         RUN
 
 
+rule read_hypotheses:
+    """Put the output of the user's own recognisers into the hypothesis table."""
+    input:
+        table=plan.table("corpus"),
+        view=plan.table(plan.recognised),
+    output:
+        hypotheses="work/recognition/supplied.json",
+    log:
+        "logs/read_hypotheses.log",
+    priority: 1
+    conda:
+        KALDI
+    resources:
+        mem_mb=plan.table_mb + 20 * plan.hours(),
+        runtime=10,
+    params:
+        **plan.step(
+            "word_error.read_supplied",
+            table=plan.columns("corpus", *REFERENCES),
+            view=plan.columns(plan.recognised, "parents", "text", "fold", "test"),
+            files=plan.supplied,
+            changes=plan.watched(*plan.supplied.values()),
+            language=plan.language,
+        ),
+    shell:
+        RUN
+
+
 rule word_error:
     """Count word errors by condition and accent, compare the conditions, and write out the transcripts."""
     input:
         table=plan.table(plan.recognised),
         native_table=plan.table("native"),
-        hypotheses="work/recognition/hypotheses.json",
+        hypotheses=[
+            "work/recognition/hypotheses.json",
+            *["work/recognition/supplied.json"] * bool(plan.supplied),
+        ],
         native="work/recognition/native.json",
         further=plan.offered("transcripts"),
         cleared=plan.cleared,
@@ -201,7 +234,8 @@ rule word_error:
     params:
         **plan.step(
             "word_error.tables",
-            table=plan.columns(plan.recognised, "id", "speaker_key", "accent", "text", "fold", "test"),
+            table=plan.columns(plan.recognised, *REFERENCES, *plan.settings.scoring.by),
+            scoring=plan.settings.scoring,
             native_table=plan.columns("native", "id", "speaker_key", "text"),
             seed=plan.settings.seed,
         ),

@@ -127,7 +127,7 @@ rule save_model:
             "model.save",
             table=plan.columns(plan.identified, "train", "seconds"),
             parts=plan.saved_parts,
-            recognisers=list(plan.recognisers) if plan.scoring else [],
+            recognisers=list(plan.recognisers) if plan.has_word_error else [],
             rate=plan.rate,
             synthetic=plan.datasets["corpus"].synthetic,
             chunk=plan.settings.chunk_seconds,

@@ -11,7 +11,7 @@ from accent.acoustic.features import FrontEnd
 from accent.acoustic.lexicon import Dictionary, fit, look_up
 from accent.acoustic.mllr import RegressionTree
 from accent.corpus.table import Speech, Table
-from accent.corpus.text import normalise, transcripts_of
+from accent.corpus.text import spoken, transcripts_of
 from accent.files import read_json, write_json
 from accent.kaldi.acoustic import AcousticModel
 from accent.kaldi.archives import read_integers, stream
@@ -58,6 +58,7 @@ class Baseline:
     def __init__(self, folder: Path) -> None:
         description = read_json(folder / "baseline.json")
         self.folder, self.voice = folder, description["voice"]
+        self.language = description.get("language", "")  # in which numbers are spelled out, if any
         self.front_end = FrontEnd(**description["front_end"])
         self.phones = PhoneSet(**description["phones"])
 
@@ -79,11 +80,11 @@ class Baseline:
 
     def words(self, text: str) -> list[str]:
         """A transcript as the dictionary spells it."""
-        return normalise(text)
+        return spoken(text, self.language)
 
     def transcripts(self, rows: Table) -> dict[str, list[str]]:
         """The `words` of each row that has any, by key."""
-        return transcripts_of(rows)
+        return transcripts_of(rows, self.language)
 
     def pronounce(self, words: Iterable[str]) -> dict[str, list[tuple[int, ...]]]:
         """The variants, as phone ids, of each normalised word that has any."""
@@ -95,7 +96,12 @@ class Baseline:
 
 
 def complete(
-    folder: Path, front_end: FrontEnd, phones: PhoneSet, dictionary: Dictionary, voice: str | None
+    folder: Path,
+    front_end: FrontEnd,
+    phones: PhoneSet,
+    dictionary: Dictionary,
+    voice: str | None,
+    language: str,
 ) -> None:
     """Make a baseline of a folder that holds Kaldi's `final.mdl` and `tree`, and perhaps `final.occs`."""
     options = [f"--max-leaves={REGRESSION_LEAVES}", f"--sil-phones={':'.join(map(str, phones.silences))}"]
@@ -107,5 +113,6 @@ def complete(
     (folder / "phones.txt").write_text(table, encoding="utf-8")
     write_json(folder / "dictionary.json", dictionary)
     write_json(
-        folder / "baseline.json", {"voice": voice, "front_end": asdict(front_end), "phones": asdict(phones)}
+        folder / "baseline.json",
+        {"voice": voice, "language": language, "front_end": asdict(front_end), "phones": asdict(phones)},
     )

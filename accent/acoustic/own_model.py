@@ -24,7 +24,9 @@ OPTION = re.compile(r"--[\w-]+(=[\w.+-]+)?")
 SAMPLE_WORDS = ["which", "father", "bought", "three", "good", "yellow", "measuring", "jugs", "here"]
 
 
-def take(source: Path, folder: Path, dictionary: Dictionary, voice: str | None, rate: int) -> None:
+def take(
+    source: Path, folder: Path, dictionary: Dictionary, voice: str | None, rate: int, language: str = ""
+) -> None:
     """Make the baseline `folder` from `source`: a recipe's model folder, or the baseline of another run."""
     if (source / "baseline.json").exists():
         shutil.copytree(source, folder, ignore=shutil.ignore_patterns(".*"), copy_function=shutil.copyfile)
@@ -50,7 +52,7 @@ def take(source: Path, folder: Path, dictionary: Dictionary, voice: str | None, 
             "Use a model for that rate, or train one with asr.baseline.corpus."
         )
     _check_spelling(source, phones, spoken(SAMPLE_WORDS, voice) if voice else dictionary)
-    complete(folder, front_end, phones, dictionary, voice)
+    complete(folder, front_end, phones, dictionary, voice, language)
 
 
 def _refuse_other_kinds(source: Path) -> None:

@@ -257,6 +257,7 @@ def make_baseline(
     transcripts: Mapping[str, Sequence[str]],
     dictionary: Dictionary,
     voice: str | None,
+    language: str,
     rate: int,
     size: tuple[int | None, int | None],
     threads: int,
@@ -268,7 +269,7 @@ def make_baseline(
     trained = train(scratch, archives, transcripts, lexicon, phones, size, threads)
     for name, final in (("model", "final.mdl"), ("occs", "final.occs"), ("tree", "tree")):
         link(trained / name, folder / final)
-    complete(folder, FrontEnd(rate), phones, dictionary | found, voice)
+    complete(folder, FrontEnd(rate), phones, dictionary | found, voice, language)
     transitions = AcousticModel.load(folder / "final.mdl").transitions
     said = {key: transitions.phones(ids) for key, ids in stream(trained.glob("ali.*"), read_integers)}
     with (folder / PHONE_SEQUENCES).open("wb") as file:

@@ -31,6 +31,24 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--metadata", metavar="TABLE", help="speakers' accents and genders")
     command.set_defaults(command="check")
 
+    command = commands.add_parser("score", help="score any recogniser's output by accent")
+    command.add_argument("corpus", type=Path, metavar="MANIFEST", help="the references, speakers and accents")
+    command.add_argument(
+        "hypotheses", nargs="+", metavar="[NAME=]HYPOTHESES", help="a file or folder a system"
+    )
+    command.add_argument("--directory", "-d", type=Path, default=Path(), help="where results go")
+    command.add_argument("--by", action="append", metavar="COLUMN", help="a further breakdown; repeatable")
+    command.add_argument("--reference-accent", metavar="ACCENT", help="default: each against all the others")
+    command.add_argument("--language", metavar="CODE", help="default: en if the references look English")
+    command.add_argument(
+        "--normaliser", choices=["standard", "plain"], help="plain: spellings count as errors"
+    )
+    command.add_argument("--seed", type=int, default=0, metavar="N")
+    command.add_argument("--loader", metavar="NAME", help="default: manifest")
+    command.add_argument("--pattern", help="for folders, such as '{accent}/{speaker}/*.wav'")
+    command.add_argument("--metadata", metavar="TABLE", help="speakers' accents and genders")
+    command.set_defaults(command="score")
+
     command = commands.add_parser("download", help="fetch a config's corpora, as `run` does first")
     command.add_argument("config", type=Path, metavar="CONFIG")
     command.set_defaults(command="download")

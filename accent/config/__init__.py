@@ -12,6 +12,7 @@ from accent.config.base import ConfigPath, Section
 from accent.config.corpus import CorpusSettings, PartSettings
 from accent.config.families import EncoderSettings, PhonotacticSettings
 from accent.config.ivector import IvectorSettings
+from accent.config.scoring import ScoringSettings
 from accent.errors import AccentError
 
 
@@ -47,7 +48,9 @@ class Settings(Section):
     encoder: EncoderSettings = EncoderSettings()
     """The pretrained speech encoder."""
     asr: AsrSettings | None = None
-    """The recogniser. Without it, only accents are identified."""
+    """The recognisers. Without it, only accents are identified."""
+    scoring: ScoringSettings = ScoringSettings()
+    """How word error is counted and broken down."""
 
     @property
     def own_models(self) -> list[Path]:

@@ -10,12 +10,19 @@ from accent.config.corpus import CorpusSettings
 
 
 def _existing(path: Path) -> Path:
-    if not path.is_file():
+    if not path.exists():
         raise ValueError(f"there is no file {path}")
     return path
 
 
-ConfigFile = Annotated[ConfigPath, AfterValidator(_existing)]
+def _file(path: Path) -> Path:
+    if path.is_dir():
+        raise ValueError(f"{path} is a folder, and a file belongs here")
+    return path
+
+
+ConfigPlace = Annotated[ConfigPath, AfterValidator(_existing)]
+ConfigFile = Annotated[ConfigPlace, AfterValidator(_file)]
 
 
 class BaselineSettings(Section):
@@ -85,6 +92,8 @@ class DecodingSettings(Section):
 class AsrSettings(Section):
     baseline: BaselineSettings | None = None
     """The Kaldi recogniser, which the `phonotactic` and `aligned` families need too."""
+    hypotheses: dict[str, ConfigPlace] = Field(default={})
+    """Other recognisers' output, by the name of the condition that it becomes. See [scoring](scoring.md)."""
     recognisers: list[str] = Field(default=[])
     """Further recognisers, which are installed as plug-ins."""
     reference_accent: str | None = None
@@ -104,6 +113,8 @@ class AsrSettings(Section):
 
     @model_validator(mode="after")
     def _some_recogniser(self) -> Self:
-        if not self.adapts:
-            raise ValueError("give a `baseline`, as in baseline: {corpus: {path: native/manifest.tsv}}.")
+        if not (self.adapts or self.hypotheses):
+            raise ValueError(
+                "give a `baseline`, as in {corpus: {path: native/manifest.tsv}}, or `hypotheses`."
+            )
         return self

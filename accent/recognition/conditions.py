@@ -49,16 +49,8 @@ def _of_others(pool: Pool, accent: str, gender: str) -> Choice:
     return pool.mixed(accent, gender)
 
 
-BASELINE, TRUE_ACCENT, SPEAKER, POOLED, MIXED, BEST, NATIVE = (
-    "B0",
-    "B2",
-    "S0",
-    "pooled",
-    "mixed",
-    "best",
-    "native",
-)
-FOLD_POOLED = "pooled_fold"
+BASELINE, TRUE_ACCENT, SPEAKER, BEST, NATIVE = "B0", "B2", "S0", "best", "native"
+POOLED, FOLD_POOLED, MIXED = "pooled", "pooled_fold", "mixed"
 SELECTED = ("A1", "A0", TRUE_ACCENT)  # the first that ran stands for selection by accent in the headline
 _RIVALS = (MIXED, POOLED, TRUE_ACCENT, SPEAKER)
 CONDITIONS = [
@@ -129,11 +121,11 @@ class Protocol:
         return allowed
 
 
-def reference_accent(named: str | None, accents: Sequence[str]) -> str | None:
+def reference_accent(named: str | None, accents: Sequence[str], section: str = "asr") -> str | None:
     """The corpus's own spelling of the accent that the config names."""
     spelled = {tuple(accent.casefold().split()): accent for accent in accents}
     if named is not None and tuple(named.casefold().split()) not in spelled:
         raise AccentError(
-            f'asr.reference_accent: the corpus has no accent "{named}". It has {", ".join(accents)}.'
+            f'{section}.reference_accent: the corpus has no accent "{named}". It has {", ".join(accents)}.'
         )
     return named and spelled[tuple(named.casefold().split())]

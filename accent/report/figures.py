@@ -9,6 +9,7 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from accent.recognition.conditions import BASELINE, POOLED, TRUE_ACCENT
 from accent.report.findings import Findings, Row
 
 STYLE: dict[Any, Any] = {
@@ -27,7 +28,7 @@ MARKERS = "os^Dv<>PX*"
 SINGLE = re.compile(r"ivector/(\d+)x(\d+)/([\w-]+)")
 
 
-def _panels(count: int, across: int, height: float, shared: bool = False) -> tuple[Figure, list[Axes]]:
+def panel_grid(count: int, across: int, height: float, shared: bool = False) -> tuple[Figure, list[Axes]]:
     across = min(across, count)
     down = -(-count // across)
     figure = Figure(figsize=(WIDTH, height * down))
@@ -43,7 +44,9 @@ def _legend(figure: Figure, handles: list, labels: list[str], title: str | None 
 
 
 def _curve(axes: Axes, places: list[float], rows: list[Row], column: str, label: str, at: int) -> None:
-    values, low, high = ([float(row[name]) for row in rows] for name in (column, "ci_low", "ci_high"))
+    values, low, high = (
+        [float(row[name] or "nan") for row in rows] for name in (column, "ci_low", "ci_high")
+    )
     errors = np.abs([np.subtract(values, low), np.subtract(high, values)])
     axes.errorbar(
         places, values, errors, label=label, marker=MARKERS[at % 10], ms=4, elinewidth=0.6, color=f"C{at}"
@@ -54,7 +57,7 @@ def projections(points: Mapping[str, np.ndarray], accents: np.ndarray) -> Figure
     """The first two directions of each projection's (rows, directions) vectors."""
     if not points:
         return None
-    figure, panels = _panels(len(points), 2, 3.0)
+    figure, panels = panel_grid(len(points), 2, 3.0)
     names = sorted(set(accents.tolist()))
     for axes, (title, projected) in zip(panels, points.items(), strict=True):
         # Two accents have one direction; the rows are then spread out in their order.
@@ -80,7 +83,7 @@ def grid(run: Findings) -> Figure | None:
         return None
     sizes, dims = (sorted({key[at] for key in found}, key=int) for at in (0, 1))
     pairings = list(dict.fromkeys(key[2] for key in found))
-    figure, panels = _panels(len(pairings), 4, 2.3, shared=True)
+    figure, panels = panel_grid(len(pairings), 4, 2.3, shared=True)
     for axes, pairing in zip(panels, pairings, strict=True):
         bars = []
         for at, dim in enumerate(dims):
@@ -99,11 +102,13 @@ def grid(run: Findings) -> Figure | None:
 
 
 def confusions(run: Findings) -> Figure | None:
+    if not run.headlines:
+        return None
     rows = run.table("confusions", system=run.main_system)
     names = list(dict.fromkeys(row["accent"] for row in rows))
     counts = np.array([int(row["n"]) for row in rows]).reshape(len(names), -1)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
-    figure, (axes,) = _panels(1, 1, min(2.2 + 0.3 * len(names), WIDTH))
+    figure, (axes,) = panel_grid(1, 1, min(2.2 + 0.3 * len(names), WIDTH))
     axes.pcolormesh(shares, cmap="Blues", vmin=0, vmax=1, rasterized=len(names) > 30)
     size, middles = min(9, 400 / len(names)), np.arange(len(names)) + 0.5
     for row, column in np.argwhere(counts) if len(names) <= 30 else []:
@@ -111,7 +116,10 @@ def confusions(run: Findings) -> Figure | None:
         axes.text(
             column + 0.5, row + 0.5, counts[row, column], ha="center", va="center", color=colour, size=8
         )
-    axes.set_xticks(middles, names, rotation=45, ha="right", rotation_mode="anchor", size=size)
+    answered = [*names, "no answer"][: counts.shape[1]]
+    axes.set_xticks(
+        np.arange(len(answered)) + 0.5, answered, rotation=45, ha="right", rotation_mode="anchor", size=size
+    )
     axes.set_yticks(middles, names, size=size)
     axes.set(xlabel=f"answer of {run.main_system}", ylabel="true accent", aspect="equal")
     axes.invert_yaxis()
@@ -122,34 +130,11 @@ def seconds(run: Findings) -> Figure | None:
     systems = list(dict.fromkeys(row["system"] for row in run.table("seconds")))
     if not systems:
         return None
-    figure, (axes,) = _panels(1, 1, 3.0)
+    figure, (axes,) = panel_grid(1, 1, 3.0)
     for at, system in enumerate(systems):
         rows = run.table("seconds", system=system)
         _curve(axes, [float(row["heard"]) for row in rows], rows, "accuracy", system, at)
     axes.set(xlabel="mean seconds of speech", ylabel="accuracy, %", xlim=(0, None), ylim=(0, None))
-    figure.legend(loc="outside right upper")
-    return figure
-
-
-def wer_by_accent(run: Findings) -> Figure | None:
-    found = {
-        (r["condition"], r["accent"]): float(r["wer"])
-        for r in run.table("wer")
-        if r["accent"] != "all" and r["wer"]
-    }
-    accents = sorted(
-        (accent for condition, accent in found if condition == "B0"), key=lambda a: found["B0", a]
-    )
-    if not accents:
-        return None
-    figure, (axes,) = _panels(1, 1, 4.2)
-    for at, name in enumerate(dict.fromkeys(condition for condition, _ in found if "-" not in condition)):
-        values = [found.get((name, accent), np.nan) for accent in accents]
-        axes.plot(
-            values, label=name, marker=MARKERS[at % 10], ms=4, lw=1, color=f"C{at}" if at < 10 else "black"
-        )
-    axes.set_xticks(range(len(accents)), accents, rotation=45, ha="right", rotation_mode="anchor")
-    axes.set(ylabel="word error, %", ylim=(0, None))
     figure.legend(loc="outside right upper")
     return figure
 
@@ -160,11 +145,11 @@ def wer_by_seconds(run: Findings) -> Figure | None:
     names = sorted((name for name in overall if heard.get(name)), key=heard.__getitem__)
     if not names:
         return None
-    figure, (axes,) = _panels(1, 1, 3.4)
+    figure, (axes,) = panel_grid(1, 1, 3.4)
     for at, kind in enumerate(dict.fromkeys(name.partition("-")[0] for name in names)):
         own = [name for name in names if name.partition("-")[0] == kind]
         _curve(axes, [heard[name] for name in own], [overall[name] for name in own], "wer", kind, at)
-    for name, dashes in (("B0", "-"), ("B2", "--"), ("pooled", ":")):
+    for name, dashes in ((BASELINE, "-"), (TRUE_ACCENT, "--"), (POOLED, ":")):
         if name in overall:
             axes.axhline(float(overall[name]["wer"]), label=name, color="grey", ls=dashes, lw=1)
     axes.set(xlabel="seconds heard of the test speaker", ylabel="word error, %", xlim=(0, None))
@@ -172,4 +157,4 @@ def wer_by_seconds(run: Findings) -> Figure | None:
     return figure
 
 
-FIGURES = [grid, confusions, seconds, wer_by_accent, wer_by_seconds]
+FIGURES = [grid, confusions, seconds, wer_by_seconds]

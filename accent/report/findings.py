@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from accent.files import read_json
+from accent.recognition.conditions import BASELINE, BEST, MIXED, POOLED, SELECTED
 from accent.tsv import read_tsv
 
 Row = dict[str, str]
@@ -14,17 +15,19 @@ SYNTHETIC = (
     "The corpus is synthetic: its figures show that the workflow runs, and say nothing about real speech."
 )
 VERDICTS = {  # when selection is better than a control, worse, and neither
-    "pooled": (
+    POOLED: (
         "selecting by accent pays",
         "one model for everyone is better",
         "no gain from selection is shown",
     ),
-    "mixed": ("the accent itself matters", "the accent does not help", "the accent is not shown to matter"),
+    MIXED: ("the accent itself matters", "the accent does not help", "the accent is not shown to matter"),
 }
 
 
 def estimate(row: Row, column: str = "accuracy") -> str:
-    """A percentage with its interval."""
+    """A percentage with its interval, if it has one."""
+    if not row["ci_low"]:
+        return decimals(row[column])
     return "{:.1f} ({:.1f} to {:.1f})".format(*(float(row[name]) for name in (column, "ci_low", "ci_high")))
 
 
@@ -37,7 +40,10 @@ class Findings:
 
     def __init__(self, files: Iterable[Path]) -> None:
         self.files = {path.name: path for path in files if path.exists()}
-        self.about: dict[str, Any] = read_json(self.files["about.json"]) if "about.json" in self.files else {}
+        self.about, self.scoring = self._record("about.json"), self._record("scoring.json")
+
+    def _record(self, name: str) -> dict[str, Any]:
+        return read_json(self.files[name]) if name in self.files else {}
 
     def table(self, name: str, **wanted: str) -> list[Row]:
         rows = read_tsv(self.files[f"{name}.tsv"]) if f"{name}.tsv" in self.files else []
@@ -95,27 +101,38 @@ class Findings:
             if rows
         ]
 
+    @property
+    def text_seen(self) -> str:
+        """What must be said with any word error of our own recognisers."""
+        known = self.about.get("config", {}).get("asr", {}).get("lm", {}).get("corpus_text") == "all"
+        return ", with the test prompts known to the language model," if known else ""
+
     def recognition(self) -> list[str]:
+        """Of each recogniser that was adapted. Its conditions' names share a prefix."""
         wer = {row["condition"]: row["wer"] for row in self.table("wer", accent="all")}
-        if not wer:
-            return []
-        meaning = {row["condition"]: row["description"] for row in self.table("conditions")}
-        selected = next(name for name in ("A1", "A0", "B2") if name in wer)
-        shown = [f"{decimals(wer[n])}% for {n} ({meaning[n]})" for n in ("B0", selected, "best") if n in wer]
-        sentences = [f"Word error is {', '.join(shown[:-1])} and {shown[-1]}."]
-        for control, (better, worse, level) in VERDICTS.items():
-            for row in self.table("wer_tests", condition=selected, against=control):
-                difference, p = float(row["difference"]), float(row["p"])
-                verdict = level if p >= SIGNIFICANT else better if difference < 0 else worse
-                sentences.append(
-                    f"{selected} is {abs(difference):.1f} points {'below' if difference < 0 else 'above'} "
-                    f"{control} ({meaning[control]}; p = {p:.2g}): {verdict}."
-                )
+        own = [name for name in wer if name not in self.scoring.get("supplied", [])]
+        meaning, sentences = {row["condition"]: row["description"] for row in self.table("conditions")}, []
+        for prefix in (name.removesuffix(BASELINE) for name in own if name.endswith(BASELINE)):
+            selected = next(prefix + name for name in SELECTED if prefix + name in own)
+            names = [name for name in (prefix + BASELINE, selected, prefix + BEST) if name in own]
+            *shown, last = (f"{decimals(wer[name])}% for {name} ({meaning[name]})" for name in names)
+            sentences.append(f"Word error{self.text_seen} is {', '.join(shown)} and {last}.")
+            for control, (better, worse, level) in VERDICTS.items():
+                for row in self.table("wer_tests", condition=selected, against=prefix + control):
+                    difference, p = float(row["difference"]), float(row["p"])
+                    side = "below" if difference < 0 else "above"
+                    verdict = level if p >= SIGNIFICANT else better if difference < 0 else worse
+                    sentences.append(
+                        f"{selected} is {abs(difference):.1f} points {side} "
+                        f"{row['against']} ({meaning[row['against']]}; p = {p:.2g}): {verdict}."
+                    )
         return sentences
 
     def notes(self) -> list[str]:
         """The checks that found nothing wrong, and what a reader of the word errors should know."""
-        sentences = [row["message"] for row in self.table("checks", status="ok")]
+        sentences = self.about.get("notes", []) + [
+            row["message"] for row in self.table("checks", status="ok")
+        ]
         sources = {"lm": "The language model", "adaptation": "The adaptation speech"}
         sentences += [
             f"{sources[row['source']]} has seen {decimals(row['words'], 0)}% of the test text's words, "

@@ -13,8 +13,9 @@ import pandas as pd
 import yaml
 from matplotlib.figure import Figure
 
-from accent.report import figures, tables
+from accent.report import figures, tables, word_error, word_error_tables
 from accent.report.findings import Findings
+from accent.report.word_error_figure import wer_by_accent
 from accent.tsv import read_tsv
 
 TEMPLATE = Path(__file__).with_suffix(".html")
@@ -45,23 +46,24 @@ def write(
     run: Findings,
     projected: Mapping[str, np.ndarray],
     accents: np.ndarray,
-    times: Path,
+    times: Path | None,
     page: Path,
     pdfs: Path,
     latex: Path,
 ) -> None:
     """`projected` has each projection's test vectors, and `accents` their labels."""
-    synthetic = run.about["synthetic"]
+    synthetic = run.about.get("synthetic", False)
     pdfs.mkdir(parents=True, exist_ok=True)
     with matplotlib.rc_context(figures.STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         drawn = {"projections": figures.projections(projected, accents)}
-        drawn |= {draw.__name__: draw(run) for draw in figures.FIGURES}
+        drawn |= {draw.__name__: draw(run) for draw in [*figures.FIGURES, wer_by_accent]}
         images = {
             name: _publish(each, pdfs / f"{name}.pdf", synthetic) for name, each in drawn.items() if each
         }
     latex.mkdir(parents=True, exist_ok=True)
-    sheets = {make.__name__: sheet for make in tables.TABLES if (sheet := make(run)).rows}
+    makers = [*tables.TABLES, *word_error_tables.TABLES]
+    sheets = {make.__name__: sheet for make in makers if (sheet := make(run)).rows}
     for name, sheet in sheets.items():
         text = sheet.latex("The speech is synthetic." if synthetic else "")
         (latex / f"{name}.tex").write_text(text, encoding="utf-8")
@@ -69,7 +71,10 @@ def write(
     html = environment.from_string(TEMPLATE.read_text(encoding="utf-8")).render(
         run=run,
         images=images,
-        sheets=sheets | {"times": stage_times(times)},
-        config=yaml.safe_dump(run.about["config"], allow_unicode=True, default_flow_style=None),
+        sheets=sheets | ({"times": stage_times(times)} if times else {}),
+        answers=word_error.answers(run),
+        notes=word_error.notes(run),
+        utterances=list(word_error_tables.worst_utterances(run)),
+        config=yaml.safe_dump(run.about.get("config", {}), allow_unicode=True, default_flow_style=None),
     )
     page.write_text(html, encoding="utf-8")

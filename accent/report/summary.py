@@ -5,24 +5,24 @@ from pathlib import Path
 
 from rich.console import Console
 
+from accent.report import word_error
 from accent.report.findings import Findings
 from accent.report.tables import accuracy, wer
+from accent.report.word_error_tables import wer_by, wer_by_accent
 
 
 def show(results: Path, current: Iterable[Path] | None = None) -> None:
     """Print the headline figures in the folder `results`, or only in its files that are `current`."""
     run = Findings(results.glob("*") if current is None else current)
     console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
-    for sentence in run.corpus():
-        console.print(sentence)
-    sections = [(accuracy(run), run.identification() + run.breakdowns()), (wer(run), run.recognition())]
-    for sheet, sentences in sections:
+    answers = ["\n".join(run.identification() + run.breakdowns()), "\n".join(run.recognition())]
+    for paragraph in filter(None, ["\n".join(run.corpus()), *answers, *word_error.answers(run)]):
+        console.print(f"{paragraph}\n")
+    for sheet in (accuracy(run), wer(run), wer_by_accent(run), wer_by(run)):
         if sheet.rows:
-            console.print(f"\n{sheet.caption}", style="bold")
+            console.print(sheet.caption, style="bold")
             console.print(sheet.text())
-            console.print("\n".join(sentences))
-    console.print()
-    for sentence in run.notes():
+    for sentence in run.notes() + word_error.notes(run):
         console.print(sentence)
     for sentence in run.warnings():
         console.print(f"Warning: {sentence}", style="bold yellow")

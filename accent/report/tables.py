@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
+from accent.recognition.conditions import BASELINE
 from accent.report.findings import Findings, decimals, estimate
 
 LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
@@ -17,7 +18,7 @@ LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "*": "{*}",
     "\n": " ",
 }
-NUMERIC = re.compile(r"[-+\d.,e ()to]*")
+NUMERIC = re.compile(r"[-+\d.,e ()to*]*")
 PAPER_ROWS = {
     "/nca-1nn": "6. NCA, 1-NN",
     "/sda-svm": "7. SDA, SVM",
@@ -121,12 +122,20 @@ def wer(run: Findings) -> Sheet:
         facts = conditions.get(row["condition"], {})
         seconds = decimals(facts.get("own_seconds", ""))
         rows.append([row["condition"], estimate(row, "wer"), seconds, facts.get("description", "")])
+    if not any(row[2] for row in rows):
+        caption = "Word error, in percent, with 95% intervals."
+        return Sheet(caption, ["condition", "word error", "recogniser"], [[*row[:2], row[3]] for row in rows])
     caption = "Word error, in percent, with 95% intervals, and the seconds heard of a test speaker."
     return Sheet(caption, ["condition", "word error", "seconds", "recogniser"], rows)
 
 
 def wer_tests(run: Findings) -> Sheet:
-    tests = [row for row in run.table("wer_tests") if row["against"] != "B0"]
+    supplied = run.scoring.get("supplied", [])
+    tests = [
+        row
+        for row in run.table("wer_tests")
+        if not row["against"].endswith(BASELINE) or row["condition"] in supplied
+    ]
     rows = [[r["condition"], r["against"], estimate(r, "difference"), f"{float(r['p']):.2g}"] for r in tests]
     caption = "Differences in word error, in points, with a paired permutation test over speakers."
     return Sheet(caption, ["condition", "against", "difference", "p"], rows)

@@ -1,6 +1,7 @@
 """Transcripts and alignments in the formats of Kaldi, HTK and sclite."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
@@ -15,7 +16,8 @@ def plain_id(name: str) -> str:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
-    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(f"{line}\n" for line in lines)
 
 
 def htk_label(label: str) -> str:
@@ -23,28 +25,27 @@ def htk_label(label: str) -> str:
     return label if label[0].isalpha() else '"{}"'.format(label.replace("\\", "\\\\").replace('"', '\\"'))
 
 
+def _write_entries(path: Path, extension: str, labels: Iterable[tuple[str, Iterable[str]]]) -> None:
+    entries = ("\n".join([f'"*/{name}.{extension}"', *lines, "."]) for name, lines in labels)
+    write_lines(path, chain(["#!MLF!#"], entries))
+
+
 def write_mlf(path: Path, extension: str, labels: Mapping[str, Iterable[str]]) -> None:
-    entries = ([f'"*/{name}.{extension}"', *lines, "."] for name, lines in labels.items())
-    write_lines(path, ["#!MLF!#", *(line for entry in entries for line in entry)])
+    _write_entries(path, extension, labels.items())
 
 
-def write_transcripts(
-    stem: Path, words: Mapping[str, Sequence[str]], speakers: Mapping[str, str], extension: str
-) -> None:
-    """`stem`.txt for Kaldi, `stem`.mlf for HTK and `stem`.trn for sclite. Both mappings go by plain id."""
-    write_lines(stem.with_suffix(".txt"), (" ".join([name, *said]) for name, said in words.items()))
-    write_mlf(
-        stem.with_suffix(".mlf"), extension, {name: map(htk_label, said) for name, said in words.items()}
-    )
-    write_lines(
-        stem.with_suffix(".trn"),
-        (" ".join([*said, f"({speakers[name]}-{name})"]) for name, said in words.items()),
-    )
+def write_transcripts(stem: Path, texts: Mapping[str, str], speakers: Iterable[str], extension: str) -> None:
+    """`stem`.txt for Kaldi, `stem`.mlf for HTK and `stem`.trn for sclite. `texts` go by plain id."""
+    write_lines(Path(f"{stem}.txt"), (f"{name} {text}".rstrip() for name, text in texts.items()))
+    entries = ((name, map(htk_label, text.split())) for name, text in texts.items())
+    _write_entries(Path(f"{stem}.mlf"), extension, entries)
+    lines = zip(texts.items(), speakers, strict=True)
+    write_lines(Path(f"{stem}.trn"), (f"{text} ({who}-{name})".lstrip() for (name, text), who in lines))
 
 
-def write_lined_up(path: Path, pairs: Mapping[str, Pairs]) -> None:
+def write_lined_up(path: Path, pairs: Iterable[tuple[str, Pairs]]) -> None:
     """As Kaldi's `align-text` does."""
-    write_lines(path, (f"{name} " + " ; ".join(map(" ".join, own)) for name, own in pairs.items()))
+    write_lines(path, (f"{name} " + " ; ".join(map(" ".join, own)) for name, own in pairs))
 
 
 def hresults(title: str, counts: np.ndarray) -> str:

@@ -16,6 +16,8 @@ class Hypotheses:
     controls: list[str] = field(default_factory=list)  # further systems against which it is tested
     own_seconds: float | None = None  # the mean speech behind its model, from the test speaker
     others_seconds: float | None = None  # and from others
+    supplied: bool = False  # a user's system, which is tested against their others and each baseline
+    extra: list[str] = field(default_factory=list)  # the names of its hypotheses that fit no reference
 
 
 def save_hypotheses(path: Path, systems: Iterable[Hypotheses]) -> None:

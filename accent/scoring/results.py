@@ -1,97 +1,184 @@
-"""Word error by system and accent, with intervals and paired tests by speaker."""
+"""All of scoring's result files."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+import json
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from importlib import metadata
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
+from accent.config.scoring import ScoringSettings
+from accent.corpus.rows import plain
 from accent.corpus.table import Table
-from accent.corpus.text import normalise, transcripts_of
+from accent.corpus.text import language_of
+from accent.errors import AccentError
+from accent.scoring import RECORD, TRANSCRIPTS
+from accent.scoring.choice import choose
 from accent.scoring.formats import hresults, plain_id, write_lined_up, write_transcripts
+from accent.scoring.gaps import GAP_TEST, RATE, gap_rows, rate_cells, rate_rows
 from accent.scoring.hypotheses import Hypotheses
-from accent.scoring.statistics import INTERVAL, bootstrap_interval, percent, permutation_test
-from accent.scoring.wer import COUNTS, GAP, Pairs, count, line_up
+from accent.scoring.normaliser import UNSPACED, normaliser
+from accent.scoring.pairs import PAIRED_TEST, accent_pair_rows, baselines, pair_rows
+from accent.scoring.scored import EVERYONE, UNLABELLED, References, Row, Scored, score
+from accent.scoring.statistics import percent
+from accent.scoring.wer import COUNTS
+from accent.scoring.worst import speaker_rows, utterance_rows, word_rows
 from accent.tsv import write_tsv
 
-Row = list[object]
+COLUMNS = {
+    "wer.tsv": ["condition", "accent", *RATE],
+    "conditions.tsv": [
+        *("condition", "description", "own_seconds", "others_seconds", *COUNTS[1:]),
+        *("failed", "reduction", "empty", "extra"),
+    ],
+    "wer_gaps.tsv": ["condition", "accent", *GAP_TEST],
+    "wer_by.tsv": ["condition", "column", "value", *RATE],
+    "wer_gaps_by.tsv": ["condition", "column", "value", *GAP_TEST],
+    "wer_tests.tsv": ["condition", "against", *PAIRED_TEST, "p_corrected"],
+    "wer_tests_by_accent.tsv": ["condition", "against", "accent", *PAIRED_TEST, "note"],
+    "wer_choice.tsv": ["by_accent", "single", *PAIRED_TEST],
+    "wer_choices.tsv": ["fold", "accent", "condition", "speakers"],
+    "wer_words.tsv": [
+        *("condition", "accent", "word", "said", "lost", "speakers"),
+        *("rate", "others_said", "others_rate", "heard_as"),
+    ],
+    "wer_speakers.tsv": ["condition", "speaker", "accent", "words", "errors", "wer"],
+    "wer_utterances.tsv": [
+        "condition",
+        "id",
+        "speaker",
+        "accent",
+        "words",
+        "errors",
+        "reference",
+        "hypothesis",
+    ],
+    "wer_problems.tsv": ["condition", "id", "problem"],
+}
+REFERENCES = ("reference", "native-reference")
 
 
-@dataclass(frozen=True)
-class Scored:
-    """One system's hypotheses against the references."""
-
-    hypotheses: Hypotheses
-    pairs: list[Pairs]
-    counts: pd.DataFrame  # a row a reference: its table's columns, `COUNTS`, `errors` and `words`
-
-    def by_speaker(self) -> pd.DataFrame:
-        return self.counts.groupby("speaker_key")[["errors", "words"]].sum()
-
-
-def score(hypotheses: Hypotheses, references: Table) -> Scored:
-    """Every reference with words counts. One that the system has no hypothesis for is all deletions."""
-    said = transcripts_of(references)
-    pairs = [line_up(words, normalise(hypotheses.texts.get(key) or "")) for key, words in said.items()]
-    counts = np.array([count(lined_up) for lined_up in pairs]).reshape(-1, len(COUNTS))
-    columns = references.find(list(said)).columns | dict(zip(COUNTS, counts.T, strict=True))
-    totals = {"errors": counts[:, 1:].sum(axis=1), "words": counts[:, :3].sum(axis=1)}
-    return Scored(hypotheses, pairs, pd.DataFrame(columns | totals))
+def check_names(systems: Iterable[str]) -> None:
+    """Each name is also that of files in `transcripts/`."""
+    taken = {*REFERENCES, "summary", "forced", "", ".", ".."}
+    for name in systems:
+        if name.casefold() in taken or len(plain_id(name)) > 200:
+            raise AccentError(
+                f'A system cannot be called "{name}": the name is taken or too long. Give it another.'
+            )
+        taken.add(name.casefold())
 
 
-def wer_rows(scored: Scored, seed: int) -> Iterator[Row]:
-    accents = scored.counts.groupby("accent") if "accent" in scored.counts else ()
-    for accent, rows in [("all", scored.counts), *accents]:
-        errors, words = rows.groupby("speaker_key")[["errors", "words"]].sum().to_numpy().T
-        figures = map(percent, [errors.sum() / words.sum(), *bootstrap_interval(errors, words, seed)])
-        yield [scored.hypotheses.system, accent, words.sum(), errors.sum(), *figures]
+def _reference_accent(wanted: str | None, references: References) -> str | None:
+    known = {plain(label): label for label in references.accents.categories if label != UNLABELLED}
+    if wanted and plain(wanted) not in known:
+        listed = ", ".join(list(known.values())[:30]) or "none"
+        raise AccentError(f'No reference has the reference accent "{wanted}". They have: {listed}.')
+    return known[plain(wanted)] if wanted else None
 
 
-def condition_row(scored: Scored, baseline: Scored | None) -> Row:
-    own, before = scored.hypotheses, baseline.counts["errors"].sum() if baseline else 0
-    failed = sum(own.texts.get(key) is None for key in scored.counts["key"])
-    reduction = percent(1 - scored.counts["errors"].sum() / before) if before else None
-    kinds = scored.counts[list(COUNTS[1:])].sum()
-    return [own.system, own.description, own.own_seconds, own.others_seconds, *kinds, failed, reduction]
+def _condition_row(one: Scored, peers: Sequence[Scored]) -> Row:
+    own, problems = one.hypotheses, Counter(problem for _, problem in one.problems())
+    bases = baselines(peers) if own.supplied else [peer for peer in peers if peer.name == own.baseline]
+    before = bases[0].errors.sum() if bases else 0
+    return [
+        *(own.system, own.description, own.own_seconds, own.others_seconds, *one.counts[:, 1:].sum(axis=0)),
+        *(problems["missing"], percent(1 - one.errors.sum() / before) if before else None),
+        *(problems["empty"], problems["extra"]),
+    ]
 
 
-def comparison_rows(scored: Sequence[Scored], seed: int) -> Iterator[Row]:
-    speakers = {one.hypotheses.system: one.by_speaker() for one in scored}
-    pairs = [(one.hypotheses.system, one.hypotheses.baseline) for one in scored]
-    pairs += [(one.hypotheses.system, control) for one in scored for control in one.hypotheses.controls]
-    for name, against in pairs:
-        if name != against and against in speakers:
-            both = speakers[name].join(speakers[against], how="inner", rsuffix="_against")
-            first, words, second = (both[column] for column in ("errors", "words", "errors_against"))
-            figures = [(first - second).sum() / words.sum(), *bootstrap_interval(first - second, words, seed)]
-            p = float(f"{permutation_test(first, second, seed):.3g}")
-            yield [name, against, *map(percent, figures), p]
+def _each(scored: Sequence[Scored], rows: Callable[[Scored], Iterable[Iterable[object]]]) -> list[Row]:
+    return [[one.name, *row] for one in scored for row in rows(one)]
 
 
-def write_tables(folder: Path, scored: Sequence[Scored], seed: int) -> None:
-    """`wer.tsv`, `conditions.tsv` and `wer_tests.tsv`."""
-    header = ["condition", "accent", "words", "errors", "wer", *INTERVAL]
-    write_tsv(folder / "wer.tsv", header, (row for one in scored for row in wer_rows(one, seed)))
-    named = {one.hypotheses.system: one for one in scored}
-    header = ["condition", "description", "own_seconds", "others_seconds", *COUNTS[1:], "failed", "reduction"]
-    rows = (condition_row(one, named.get(one.hypotheses.baseline)) for one in scored)
-    write_tsv(folder / "conditions.tsv", header, rows)
-    header = ["condition", "against", "difference", *INTERVAL, "p"]
-    write_tsv(folder / "wer_tests.tsv", header, comparison_rows(scored, seed))
+def _tables(sets: Sequence[list[Scored]], settings: ScoringSettings, seed: int) -> dict[str, list[Row]]:
+    main, everything = sets[0], [one for scored in sets for one in scored]
+    references = main[0].references
+    against = _reference_accent(settings.reference_accent, references)
+    by = {name: references.labels(name) for name in settings.by}
+    choice, choices = choose([one for one in main if one.hypotheses.supplied], seed)
+    wordless: list[Row] = [["", name, "no reference words"] for name in references.wordless]
+    return {
+        "wer.tsv": _each(
+            everything, lambda one: [[EVERYONE, *rate_cells(one)], *rate_rows(one, one.references.accents)]
+        ),
+        "conditions.tsv": [_condition_row(one, scored) for scored in sets for one in scored],
+        "wer_gaps.tsv": _each(main, lambda one: gap_rows(one, references.accents, against)),
+        "wer_by.tsv": _each(
+            main, lambda one: ([name, *row] for name in by for row in rate_rows(one, by[name]))
+        ),
+        "wer_gaps_by.tsv": _each(
+            main, lambda one: ([name, *row] for name in by for row in gap_rows(one, by[name]))
+        ),
+        "wer_tests.tsv": list(pair_rows(main, seed)),
+        "wer_tests_by_accent.tsv": list(accent_pair_rows(main, seed)),
+        "wer_choice.tsv": choice,
+        "wer_choices.tsv": choices,
+        "wer_words.tsv": _each(main, word_rows),
+        "wer_speakers.tsv": _each(main, speaker_rows),
+        "wer_utterances.tsv": _each(main, utterance_rows),
+        "wer_problems.tsv": wordless + _each(everything, Scored.problems),
+    }
 
 
-def write_texts(folder: Path, scored: Sequence[Scored], reference: str = "reference") -> None:
-    """The transcripts of systems that share their references, added to `folder` and its summary."""
+def _write_texts(folder: Path, sets: Sequence[list[Scored]]) -> None:
     folder.mkdir(exist_ok=True)
-    for one in scored:
-        stem, names = folder / plain_id(one.hypotheses.system), list(map(plain_id, one.counts["id"]))
-        pairs = dict(zip(names, one.pairs, strict=True))
-        speakers = dict(zip(names, one.counts["speaker_key"], strict=True))
-        for side, path, ending in [(1, stem, "rec"), *[(0, folder / reference, "lab")] * (one is scored[0])]:
-            words = {name: [pair[side] for pair in own if pair[side] != GAP] for name, own in pairs.items()}
-            write_transcripts(path, words, speakers, ending)
-        write_lined_up(stem.with_suffix(".align"), pairs)
-        with (folder / "summary.txt").open("a", encoding="utf-8") as file:
-            summary = hresults(one.hypotheses.system, one.counts[list(COUNTS)].to_numpy())
-            file.write("\n" * bool(file.tell()) + summary)
+    for scored, stem in zip(sets, REFERENCES, strict=False):
+        references = scored[0].references
+        names, speakers = list(map(plain_id, references.rows["id"])), references.rows["speaker_key"].tolist()
+        write_transcripts(folder / stem, dict(zip(names, references.texts, strict=True)), speakers, "lab")
+        for one in scored:
+            stem = plain_id(one.name)
+            write_transcripts(folder / stem, dict(zip(names, one.texts, strict=True)), speakers, "rec")
+            write_lined_up(
+                folder / f"{stem}.align", ((name, one.alignment.pairs(at)) for at, name in enumerate(names))
+            )
+    summaries = (hresults(one.name, one.counts) for scored in sets for one in scored)
+    (folder / "summary.txt").write_text("\n".join(summaries), encoding="utf-8")
+
+
+def _record(scored: Sequence[Scored], settings: ScoringSettings, language: str) -> dict[str, object]:
+    references, standard = scored[0].references, settings.normaliser == "standard"
+    return {
+        "normaliser": settings.normaliser,
+        "language": language,
+        "language_given": bool(settings.language),
+        "english_rules": f"whisper-normalizer {metadata.version('whisper-normalizer')}"
+        if language == "en"
+        else None,
+        "by_character": standard and any(map(UNSPACED.search, references.texts)),
+        "utterances": len(references.texts),
+        "without_words": len(references.wordless),
+        "baselines": [one.name for one in baselines(scored)],
+        "supplied": [one.name for one in scored if one.hypotheses.supplied],
+    }
+
+
+def write_results(
+    folder: Path,
+    references: Table,
+    systems: Sequence[Hypotheses],
+    settings: ScoringSettings,
+    seed: int,
+    native: tuple[Table, Sequence[Hypotheses]] | None = None,
+) -> None:
+    """Write `accent.scoring.FILES`. `native` is a second test set, whose own systems get only a total."""
+    given = [(references, systems)]
+    if native and native[1]:
+        given.append(
+            (Table({name: it for name, it in native[0].columns.items() if name != "accent"}), native[1])
+        )
+    check_names(one.system for _, own in given for one in own)
+    if lacking := [name for name in settings.by if name not in references.columns]:
+        raise AccentError(f'The references have no column "{lacking[0]}" by which to break word error down.')
+    language = language_of(references["text"], settings)
+    normalise, sets = normaliser(settings.normaliser, language), []
+    for table, own in given:
+        ready = References(table, normalise)
+        sets.append([score(one, ready) for one in own])
+    tables = _tables(sets, settings, seed)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, header in COLUMNS.items():
+        write_tsv(folder / name, header, tables[name])
+    (folder / RECORD).write_text(json.dumps(_record(sets[0], settings, language), indent=2))
+    _write_texts(folder / TRANSCRIPTS, sets)

@@ -70,6 +70,19 @@ def permutation_test(first: ArrayLike, second: ArrayLike, seed: int = 0, draws: 
     return (extreme + 1) / (draws + 1)
 
 
+def holm(p: ArrayLike) -> np.ndarray:
+    """Holm's correction of p-values for their number. NaN stands for a test that was not made."""
+    p = np.array(p, dtype=float)
+    order = np.argsort(p)[: np.sum(~np.isnan(p))]
+    p[order] = np.minimum(np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)), 1)
+    return p
+
+
+def rounded_p(p: float) -> float:
+    """Three figures, and no smaller than a permutation test can show."""
+    return float(f"{np.maximum(p, 1 / DRAWS):.3g}")
+
+
 def mcnemar(first: ArrayLike, second: ArrayLike) -> float:
     """McNemar's exact two-sided p from whether each of two systems got each utterance right.
 

@@ -18,7 +18,11 @@ from accent.files import digest, read_json, write_json
 LIBRARIES = {
     name: name for name in ("numpy", "scipy", "pandas", "matplotlib", "av", "soxr", "torch", "transformers")
 }
-LIBRARIES |= {"sklearn": "scikit-learn", "espeakng_loader": "espeakng-loader"}
+LIBRARIES |= {
+    "sklearn": "scikit-learn",
+    "espeakng_loader": "espeakng-loader",
+    "whisper_normalizer": "whisper-normalizer",
+}
 # Settings reach a step by value, so the code that validates them cannot change its result.
 UNWATCHED = ("accent.config", "accent.errors")
 KALDI = "accent.kaldi.install:binary"

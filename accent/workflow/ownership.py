@@ -158,6 +158,9 @@ class ResultsFolder:
                 top.rename(self.folder / top.name)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
+            with contextlib.suppress(OSError):  # which are empty only if the first result has failed
+                self.records.rmdir()
+                self.folder.rmdir()
 
 
 def claim_folders(outputs: Iterable[Path], needed: Iterable[Path]) -> None:

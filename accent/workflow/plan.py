@@ -12,15 +12,16 @@ from accent.corpus.experiment import Experiment
 from accent.corpus.listing import LEFT_OUT, SIDES, save_listing
 from accent.corpus.planning import plan_datasets
 from accent.corpus.table import ALL, tested_rows
-from accent.corpus.text import normalise
+from accent.corpus.text import language_of, normalise
 from accent.corpus.views import WHOLE
+from accent.errors import AccentError
 from accent.files import digest, identity
 from accent.identification.families import choose_families
 from accent.identification.family import Family
 from accent.kaldi.install import version as kaldi_version
 from accent.paths import WORKFLOW
 from accent.plugins import Prepared
-from accent.recognition.conditions import Protocol, reference_accent
+from accent.recognition.conditions import CONDITIONS, NATIVE_CONDITION, Protocol, reference_accent
 from accent.recognition.recogniser import KALDI, Recogniser, recogniser
 from accent.workflow.calls import Calls
 from accent.workflow.code import LIBRARIES, Code, library_version
@@ -65,6 +66,8 @@ class Plan(Experiment):
             asr.adaptation.speakers == "others",
             settings.seed,
         )
+        self.supplied = asr.hypotheses if asr else {}
+        self._check_scoring()
         self.loaded = {name: dataset for name, dataset in self.datasets.items() if not dataset.origin}
         self.listing = (
             STATE / "listings" / digest({name: it.whole_digest() for name, it in self.datasets.items()})
@@ -72,6 +75,23 @@ class Plan(Experiment):
         self.kaldi = kaldi_version(settings.kaldi_root)
         self.code = Code(STATE / "accent-code.json", self.kaldi)
         self.step = Calls(self.code, {"kaldi_root": settings.kaldi_root, "listing": self.listing})
+
+    def _check_scoring(self) -> None:
+        """Refuse at once what scoring would refuse at the end, and add the columns that it groups by."""
+        settings, rows = self.settings, self.datasets[WHOLE].rows
+        reference_accent(settings.scoring.reference_accent, self.accents, "scoring")
+        if self.supplied and not self.has_word_error:
+            raise AccentError("asr.hypotheses: no test row has a transcript to score them against.")
+        if self.supplied or settings.scoring.by:  # these import pandas
+            from accent.scoring.references import with_columns
+            from accent.scoring.results import check_names
+
+            check_names(
+                [*self.supplied, *(one.name for one in [*CONDITIONS, NATIVE_CONDITION] if self.recognisers)]
+            )
+            rows.columns |= with_columns(
+                rows, settings.test_corpus or settings.corpus, settings.scoring.by
+            ).columns
 
     def share_rows(self, alone: bool) -> None:
         """Put the rows, which are too many for a command line, among Snakemake's state for jobs to read."""
@@ -144,7 +164,7 @@ class Plan(Experiment):
     def rule_files(self) -> list[str]:
         """Those of the families and recognisers that run."""
         own = [path for record in self.records.values() for path in record.rules]
-        return [str(WORKFLOW / path) for path in own + ["rules/recognition.smk"] * bool(self.recognisers)]
+        return [str(WORKFLOW / path) for path in own + ["rules/recognition.smk"] * bool(self.settings.asr)]
 
     def offered(self, use: str, among: Mapping[str, object] | None = None) -> list[str]:
         """The files of one use that plug-ins' own rules make."""
@@ -204,10 +224,17 @@ class Plan(Experiment):
         return f"work/fusion/{{fold}}/{name}.npz" if self.without_text else []
 
     @cached_property
-    def scoring(self) -> bool:
+    def has_word_error(self) -> bool:
         """Whether there is a recogniser, and a test row with words against which to count its errors."""
         rows = self.datasets[WHOLE].rows
-        return bool(self.recognisers) and any(map(normalise, rows["text"][tested_rows(rows)]))
+        return bool(self.settings.asr) and any(map(normalise, rows["text"][tested_rows(rows)]))
+
+    @cached_property
+    def language(self) -> str:
+        """That of the references, as scoring will find it, or without any that of the baseline's corpus."""
+        rows, native = self.datasets[self.recognised].rows, self.datasets.get("baseline")
+        texts = native.rows["text"] if native and not self.has_word_error else rows["text"][tested_rows(rows)]
+        return language_of(texts, self.settings.scoring)
 
     @property
     def outcomes(self) -> list[str]:
@@ -231,7 +258,7 @@ class Plan(Experiment):
     def saved_parts(self) -> dict[str, str]:
         """The saved model's folders, and where each is made."""
         parts = {name: f"work/{name}/all/model" for name in [*self.families, "fusion"]}
-        recognisers = self.recognisers if self.scoring else {}
+        recognisers = self.recognisers if self.has_word_error else {}
         return parts | {
             it.part or name: f"work/recognition/{name}/all/model" for name, it in recognisers.items()
         }

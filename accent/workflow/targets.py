@@ -1,11 +1,12 @@
 """The files that each target asks for."""
 
+from accent.scoring import FILES, TRANSCRIPTS
 from accent.workflow.plan import Plan
 
 ACCURACY = {
     name: f"results/{name}.tsv" for name in ("accuracy", "predictions", "comparisons", "confusions", "gender")
 }
-WORD_ERROR = [f"results/{name}.tsv" for name in ("wer", "conditions", "wer_tests")]
+WORD_ERROR = [f"results/{name}" for name in FILES if name != TRANSCRIPTS]
 DESCRIBED = ["results/corpus.tsv", "results/about.json"]
 REPORTED = ["results/report.html", "results/figures", "results/tables"]
 REJECTED, MODEL = "results/rejected.tsv", "results/model"
@@ -35,7 +36,7 @@ def recognised(plan: Plan) -> list[str]:
         "results/transcripts",
         *plan.offered("results", plan.recognisers),
     ]
-    return tables if plan.scoring else []
+    return tables if plan.has_word_error else []
 
 
 def results(plan: Plan) -> list[str]:

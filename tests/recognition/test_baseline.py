@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from accent.acoustic.baseline import Baseline, PhoneSet
 from accent.acoustic.features import FrontEnd
 from accent.acoustic.own_model import take
 from accent.corpus.audio import read_speech
+from accent.corpus.demo.voices import record
+from accent.corpus.table import Speech
 from accent.errors import AccentError
 from accent.kaldi.objects import BINARY, encode
 from accent.kaldi.process import run
@@ -122,3 +125,15 @@ def test_too_little_for_a_baseline_is_refused(recognised, plain):
 
 def test_an_empty_shard_has_no_features():
     assert list(FrontEnd(8000).features([], 8000)) == []
+
+
+def test_a_number_in_digits_aligns_as_the_words_that_are_said(recognised):
+    baseline, text = recognised.baseline, "Five pears at four."
+    speech = Speech(record("", json.dumps(["new", "m", "en", text]), 8000).speech(), 8000)
+    features, found = [("a", baseline.features([speech])[0])], []
+    for written in (text, "5 pears at 4"):
+        said = {"a": baseline.words(written)}
+        found.append(
+            (said, align(baseline, features, said, alignment_lexicon(baseline, said.values()))["a"].tolist())
+        )
+    assert found[0] == found[1]

@@ -30,7 +30,14 @@ def passage(recognised, tmp_path_factory):
         soundfile.write(folder / f"{number}.wav", np.concatenate(halves), 8000)
         middles[f"{number}.wav"] = len(halves[0]) / 8000
         rows.append([f"{number}.wav", number, voice, f"{FIRST} {SECOND}" + " 777777" * 40 * (number == 11)])
-    write_tsv(folder / "manifest.tsv", ["path", "speaker", "accent", "text"], rows)
+    write_tsv(
+        folder / "manifest.tsv",
+        ["path", "speaker", "accent", "text", "age"],
+        [[*row, "old" if row[1] < 4 else "young"] for row in rows],
+    )
+    # It heard the whole passage: one word wrong in the scored half, and nothing right in the other.
+    heard = ["whatever", *FIRST.split()[1:], *["blah"] * len(SECOND.split())]
+    (folder / "cloud.txt").write_text("".join(f"{number} {' '.join(heard)}\n" for number in range(12)))
     # The baseline's own corpus has a scored sentence too.
     baseline = folder / "baseline"
     baseline.mkdir()
@@ -44,7 +51,12 @@ def passage(recognised, tmp_path_factory):
         "inner_folds": 2,
         "systems": ["ivector"],
         "ivector": {"engine": "batched", "ubm_sizes": [8], "dims": [4]},
-        "asr": {"baseline": {"model": "baseline"}, "adaptation": {"min_frames": 500}},
+        "asr": {
+            "baseline": {"model": "baseline"},
+            "adaptation": {"min_frames": 500},
+            "hypotheses": {"cloud": "cloud.txt"},
+        },
+        "scoring": {"by": ["Age"]},
     }
     (folder / "stdout").write_text(run_workflow(folder, config, "recognise").stdout)
     return folder, middles
@@ -72,3 +84,21 @@ def test_a_row_that_cannot_be_cut_is_listed_and_the_rest_are_scored(passage):
     assert problems == [("11.wav", "will not a"), ("11.wav", "not scored")]
     words = {int(row["words"]) for row in read_tsv(folder / "results/wer.tsv") if row["accent"] == "all"}
     assert words == {11 * len(normalise(FIRST))}
+
+
+def test_a_users_hypotheses_are_scored_on_the_same_words_beside_ours(passage):
+    folder, _ = passage
+    rows = {(row["condition"], row["accent"]): row for row in read_tsv(folder / "results/wer.tsv")}
+    assert (rows["cloud", "all"]["errors"], rows["cloud", "all"]["words"]) == (
+        "11",
+        rows["B0", "all"]["words"],
+    )
+    assert {"cloud", "B0"} in [
+        {row["condition"], row["against"]} for row in read_tsv(folder / "results/wer_tests.tsv")
+    ]
+    by_age = {
+        row["value"]: row["errors"]
+        for row in read_tsv(folder / "results/wer_by.tsv")
+        if row["condition"] == "cloud"
+    }
+    assert by_age == {"old": "4", "young": "7"}

@@ -1,8 +1,11 @@
+import json
+
 import pytest
 
-from accent.report.figures import wer_by_accent, wer_by_seconds
+from accent.report.figures import wer_by_seconds
 from accent.report.findings import Findings
 from accent.report.page import stage_times
+from accent.report.word_error_figure import wer_by_accent
 from accent.tsv import write_tsv
 
 WER = {"B0": (30, 0), "B2": (20, 0), "S0-90": (24, 90), "S0": (27, 30), "A1": (21, 30), "pooled": (22, 0)}
@@ -33,21 +36,23 @@ def test_selection_is_judged_by_its_own_test_against_the_pooled_model(tmp_path, 
 
 def test_word_error_is_drawn_in_the_papers_order(tmp_path):
     run = recognised(tmp_path)
-    (axes,) = wer_by_accent(run).axes
-    assert [label.get_text() for label in axes.get_xticklabels()] == ["near", "far"]
+    panels = wer_by_accent(run).axes
+    assert [axes.get_title() for axes in panels] == list(WER)
+    assert [label.get_text() for label in panels[0].get_yticklabels()] == ["near", "far"]
+    assert panels[1].collections[1].get_offsets().tolist() == [[15, 0], [25, 1]]
     (axes,) = wer_by_seconds(run).axes
     curves = {curve.get_label(): curve[0].get_xydata().tolist() for curve in axes.containers}
     assert curves == {"S0": [[30, 27], [90, 24]], "A1": [[30, 21]]}
 
 
-def test_times_add_up_by_rule_and_skip_unfinished_jobs(tmp_path):
-    finished = "a command\nFinished a.b in 2.50 s (1.00 s of CPU)\n"
-    (tmp_path / "train").mkdir()
-    for name, text in {
-        "train/0": finished,
-        "train/1": finished,
-        "train/2": "killed",
-        "list": finished,
-    }.items():
-        (tmp_path / f"{name}.log").write_text(text)
-    assert stage_times(tmp_path).rows == [["train", "2", "5.0", "2.0"], ["list", "1", "2.5", "1.0"]]
+def test_times_add_up_by_rule(tmp_path):
+    for name in ("train/0", "train/1", "list/all"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        write_tsv(tmp_path / f"{name}.tsv", ["s", "max_rss"], [[2.5, "NA"]])
+    assert stage_times(tmp_path).rows == [["train", "2", "5.0"], ["list", "1", "2.5"]]
+
+
+@pytest.mark.parametrize("text", ["all", "training"])
+def test_the_headline_itself_says_when_the_prompts_were_known(tmp_path, text):
+    (tmp_path / "about.json").write_text(json.dumps({"config": {"asr": {"lm": {"corpus_text": text}}}}))
+    assert ("prompts known" in recognised(tmp_path).recognition()[0]) == (text == "all")

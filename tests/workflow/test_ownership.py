@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from experiment import BOTH_PAPERS, IDENTIFY, edit_manifest, results, rules
-from support import run_workflow
+from support import accent, run_workflow
 
 from accent.errors import AccentError
 from accent.model import Model
@@ -160,3 +160,23 @@ def test_a_row_comes_back_once_its_command_works(corpus):
     assert rejected_and_used() == (["received0"], 23)
     put(corpus / "inner", "cat received0.wav")  # which nothing in wav.scp names, so only forcing finds it
     assert rejected_and_used("--forceall") == ([], 24)
+
+
+def test_score_guards_its_folder_and_a_workflow_gives_the_same_figures(corpus):
+    rows = read_tsv(corpus / "manifest.tsv")
+    put(
+        corpus / "cloud.tsv",
+        "".join(f"{row['path']}\t{row['text'][: -10 * (n % 3) or None]}\n" for n, row in enumerate(rows)),
+    )
+    mine = put(corpus / "scored/results/tables/mine.tex")
+    command = ["score", "manifest.tsv", "cloud.tsv", "--directory", "scored"]
+    assert str(mine) in accent(*command, cwd=corpus, check=False).stderr
+    mine.unlink()
+    accent(*command[:2], "old=cloud.tsv", *command[3:], cwd=corpus)
+    accent(*command, cwd=corpus)
+    assert not list(corpus.glob("scored/results/transcripts/old.*")) and list(
+        corpus.glob("scored/earlier-results/*/transcripts/old.*")
+    )
+    run_workflow(corpus, QUICK | {"asr": {"hypotheses": {"cloud": "cloud.tsv"}}}, "recognise")
+    for name in ("wer.tsv", "wer_gaps.tsv", "wer_words.tsv"):
+        assert read_tsv(corpus / "results" / name) == read_tsv(corpus / "scored/results" / name)

@@ -42,6 +42,7 @@ def train(
     features: list[Path],
     dictionaries: list[Path],
     voice: str | None,
+    language: str,
     rate: int,
     size: tuple[int | None, int | None],
     baseline: Path,
@@ -49,12 +50,25 @@ def train(
     threads: int,
 ) -> None:
     dictionary = read_dictionaries(dictionaries)
-    make_baseline(baseline, scratch, features, transcripts_of(table), dictionary, voice, rate, size, threads)
+    make_baseline(
+        baseline,
+        scratch,
+        features,
+        transcripts_of(table, language),
+        dictionary,
+        voice,
+        language,
+        rate,
+        size,
+        threads,
+    )
     write_json(baseline / TEXTS, table["text"].tolist())
 
 
-def take_own(source: Path, dictionaries: list[Path], voice: str | None, rate: int, baseline: Path) -> None:
-    take(source, baseline, read_dictionaries(dictionaries), voice, rate)
+def take_own(
+    source: Path, dictionaries: list[Path], voice: str | None, language: str, rate: int, baseline: Path
+) -> None:
+    take(source, baseline, read_dictionaries(dictionaries), voice, rate, language)
 
 
 def drop_contexts(baseline: Path, context_free: Path) -> None:

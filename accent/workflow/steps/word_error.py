@@ -3,13 +3,15 @@
 import shutil
 from pathlib import Path
 
+from accent.config.scoring import ScoringSettings
 from accent.corpus.table import Table, tested_rows
 from accent.recognition.conditions import NATIVE_CONDITION, Protocol
-from accent.recognition.hypotheses import BACKOFFS, Gathered, gather
+from accent.recognition.hypotheses import BACKOFFS, Gathered, gather, on_pieces
 from accent.recognition.outcomes import load_outcomes
 from accent.recognition.recogniser import recogniser
 from accent.scoring.hypotheses import load_hypotheses, save_hypotheses
-from accent.scoring.results import score, write_tables, write_texts
+from accent.scoring.reading import read_hypotheses
+from accent.scoring.results import write_results
 from accent.tsv import write_tsv
 
 
@@ -33,19 +35,30 @@ def gather_hypotheses(
     write_tsv(backoffs, BACKOFFS, (row for _, rows in found for row in rows))
 
 
+def read_supplied(table: Table, view: Table, files: dict[str, Path], language: str, hypotheses: Path) -> None:
+    whole, pieces = table.where(tested_rows(table)), view.where(tested_rows(view))
+    systems = (read_hypotheses(name, path, whole) for name, path in files.items())
+    save_hypotheses(hypotheses, (on_pieces(one, whole, pieces, language) for one in systems))
+
+
 def tables(
     table: Table,
     native_table: Table | None,
-    hypotheses: Path,
+    hypotheses: list[Path],
     native: Path,
     further: list[Path],
+    scoring: ScoringSettings,
     seed: int,
     transcripts: Path,
 ) -> None:
-    accented = [score(one, table.where(tested_rows(table))) for one in load_hypotheses([hypotheses])]
-    natives = [score(one, native_table) for one in load_hypotheses([native]) if native_table]
-    write_tables(transcripts.parent, accented + natives, seed)
-    write_texts(transcripts, accented)
-    write_texts(transcripts, natives, "native-reference")
+    natives = (native_table, load_hypotheses([native])) if native_table else None
+    write_results(
+        transcripts.parent,
+        table.where(tested_rows(table)),
+        load_hypotheses(hypotheses),
+        scoring,
+        seed,
+        natives,
+    )
     for path in further:
         shutil.copyfile(path, transcripts / path.name)

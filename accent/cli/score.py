@@ -1,0 +1,73 @@
+"""`accent score`: any recogniser's word error by accent, from its output alone."""
+
+import argparse
+import json
+import platform
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from accent import __version__
+from accent.config import Settings, validate
+from accent.config.scoring import ScoringSettings
+from accent.errors import AccentError
+from accent.report import page, summary
+from accent.report.findings import Findings
+from accent.scoring import FILES as SCORING_FILES
+from accent.scoring import results
+from accent.scoring.reading import read_hypotheses
+from accent.scoring.references import load_references
+from accent.tsv import write_tsv
+from accent.workflow.ownership import ResultsFolder
+
+TABLES = (*SCORING_FILES, "rejected.tsv", "about.json")
+REPORT = ("report.html", "figures", "tables")
+FILES = (*TABLES, *REPORT)  # all that `write` makes
+
+
+def name_systems(arguments: Sequence[str]) -> dict[str, Path]:
+    """Systems with no name are called after their files, or their folders if the files are called alike."""
+    given = [("", it) if Path(it).exists() or "=" not in it else it.split("=", 1) for it in arguments]
+    paths = [Path(path).expanduser().absolute() for _, path in given]
+    stems = [path.resolve().name if path.is_dir() else path.stem for path in paths]
+    names = [
+        name or (stem if stems.count(stem) == 1 else path.parent.name)
+        for (name, _), path, stem in zip(given, paths, stems, strict=True)
+    ]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise AccentError(f'Two systems would be called "{repeated[0]}". Name each, as in NAME=FILE.')
+    results.check_names(names)
+    return dict(zip(names, paths, strict=True))
+
+
+def write(folder: Path, settings: Settings, paths: dict[str, Path]) -> None:
+    """Make `FILES` in `folder`, and nothing elsewhere."""
+    scoring = settings.scoring
+    references, left_out = load_references(settings.corpus, scoring.by)
+    systems = [read_hypotheses(name, path, references) for name, path in paths.items()]
+    results.write_results(folder, references, systems, scoring, settings.seed)
+    write_tsv(folder / "rejected.tsv", ["id", "path", "reason"], left_out)
+    config = settings.model_dump(mode="json", exclude_unset=True) | {
+        "hypotheses": {name: str(path) for name, path in paths.items()},
+    }
+    versions = {"accent": __version__, "python": platform.python_version(), "numpy": np.__version__}
+    facts = {"synthetic": settings.corpus.loader == "demo", "versions": versions, "config": config}
+    (folder / "about.json").write_text(json.dumps(facts, indent=2))
+    run = Findings(folder / name for name in TABLES)
+    page.write(run, {}, np.array([]), None, *(folder / name for name in REPORT))
+
+
+def main(given: argparse.Namespace) -> None:
+    def options(*names: str) -> dict[str, object]:
+        return {name: value for name in names if (value := getattr(given, name))}
+
+    corpus = {"path": given.corpus, **options("loader", "pattern", "metadata")}
+    config = {"corpus": corpus, "seed": given.seed, "scoring": options(*ScoringSettings.model_fields)}
+    settings, paths = validate(config, Path.cwd() / "accent score"), name_systems(given.hypotheses)
+    place = ResultsFolder(given.directory)
+    place.refuse_others(FILES)
+    with place.publishing("score") as staging:
+        write(staging, settings, paths)
+        place.begin(None)
+    summary.show(place.folder, [place.folder / name for name in FILES])
