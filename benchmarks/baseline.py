@@ -14,20 +14,20 @@ import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from accent.acoustic.baseline import Baseline
+from accent.acoustic.baseline import TEXTS, Baseline
 from accent.acoustic.features import FrontEnd
 from accent.acoustic.own_model import take
-from accent.acoustic.training import MONOPHONE_FRAMES, model_size
+from accent.acoustic.training import MONOPHONE_FRAMES, make_baseline, model_size
 from accent.config.asr import DecodingSettings, LmSettings
 from accent.corpus.audio import read_speech
-from accent.corpus.table import ALL, Table
+from accent.corpus.table import Table
 from accent.corpus.text import transcripts_of
+from accent.files import write_json
 from accent.kaldi.archives import read_matrices, stream, write_matrices
 from accent.kaldi.install import binary
 from accent.recognition.gmm.decoding import Decoder, Search, StateScorer
+from accent.recognition.gmm.language import compile_graph, language_model
 from accent.scoring.wer import count, line_up
-from accent.workflow.steps.baseline import train_baseline
-from accent.workflow.steps.graph import build
 from benchmarks.timing import Cost, cpu_seconds, timed
 
 RATE, VOICE, HELD_OUT = 8000, "en-us", 20
@@ -85,17 +85,18 @@ def recipe(table: Table, features: dict[str, np.ndarray], ours: Baseline, source
     return timed("bash", "-ec", variables + TRAINING)
 
 
-def word_error(folder: Path, held_out: Table, features: dict[str, np.ndarray]) -> str:
+def word_error(folder: Path, training: Table, held_out: Table, features: dict[str, np.ndarray]) -> str:
     """With the held-out text mixed into the bigram, so that the words are known."""
-    baseline, graph, weight = Baseline(folder), Path(f"{folder}-graph"), LmSettings().corpus_weight
-    build(held_out, ALL, folder, Path("ours/bigram.arpa"), weight, "all", 0, graph, Path("bigrams.json"))
+    baseline, graph = Baseline(folder), Path(f"{folder}-graph")
+    write_json(folder / TEXTS, training["text"].tolist())
+    compile_graph(graph, baseline, language_model(baseline, LmSettings(), held_out["text"].tolist(), []), 0)
     decoder = Decoder(graph, baseline, Search(**DecodingSettings().model_dump(exclude={"word_penalty"})))
     scorer, references = StateScorer(baseline.model), transcripts_of(held_out)
     heard = zip(
         references.values(), decoder.decode(([scorer], features[key]) for key in references), strict=True
     )
     counts = np.sum(
-        [count(line_up(said, result.words if result else None)) for said, result in heard], axis=0
+        [count(line_up(said, result.text.split() if result else None)) for said, result in heard], axis=0
     )
     sizes = baseline.model.sizes
     return (
@@ -128,18 +129,15 @@ def main() -> None:
 
         Path("scratch").mkdir()
         wall, cpu = time.perf_counter(), cpu_seconds()
-        train_baseline(
-            training, [Path("mfcc.ark")], [], VOICE, RATE, None, None, Path("ours"), Path("scratch"), 2
-        )
+        said, archives = transcripts_of(training), [Path("mfcc.ark")]
+        make_baseline(Path("ours"), Path("scratch"), archives, said, {}, VOICE, "en", RATE, (None, None), 2)
         wall, cpu = time.perf_counter() - wall, cpu_seconds() - cpu
-        print(
-            f"accent: {wall:.1f} s ({cpu:.1f} s of CPU); {word_error(Path('ours'), held_out, features)}",
-            flush=True,
-        )
+        error = word_error(Path("ours"), training, held_out, features)
+        print(f"accent: {wall:.1f} s ({cpu:.1f} s of CPU); {error}", flush=True)
 
         peer = recipe(training, features, Baseline(Path("ours")), source)
         take(Path("exp/tri").resolve(), Path("theirs"), {}, VOICE, RATE)
-        print(f"Kaldi's scripts: {peer}; {word_error(Path('theirs'), held_out, features)}")
+        print(f"Kaldi's scripts: {peer}; {word_error(Path('theirs'), training, held_out, features)}")
         print(f"{peer.wall / wall:.1f} times the scripts' speed ({peer.cpu / cpu:.1f} by CPU time)")
 
 

@@ -11,16 +11,17 @@ from pathlib import Path
 
 import numpy as np
 
+from accent.acoustic import CONTEXT_FREE
 from accent.acoustic.baseline import Baseline
 from accent.acoustic.context_free import ContextFreeModel
 from accent.acoustic.graphs import build_graph
 from accent.acoustic.lm import estimate_bigram
 from accent.corpus.table import Table
 from accent.files import read_json
-from accent.identification.members import Rows
 from accent.identification.phonotactic.ngrams import vectorise
 from accent.identification.phonotactic.recognisers import BREAK, compile_graph, recognise
 from accent.identification.phonotactic.svm import train
+from accent.identification.rows import Rows
 from accent.kaldi.archives import read_integers, read_matrices, stream, write_matrices
 from accent.kaldi.process import run
 from accent.scoring.wer import count, line_up
@@ -32,7 +33,7 @@ def main(directory: Path) -> None:
     work = directory / "work"
     baseline, compact = (
         Baseline(work / "asr/baseline"),
-        ContextFreeModel.load(work / "phonotactic/compact.npz"),
+        ContextFreeModel.load(directory / CONTEXT_FREE),
     )
     table, names = Table.load(work / "data/corpus/utterances.json"), baseline.phones.names
     features = dict(stream(sorted(work.glob("data/corpus/*/mfcc.ark")), read_matrices))
@@ -54,10 +55,10 @@ def main(directory: Path) -> None:
             phones += np.sum(truth > 1)
         for fold in np.unique(table["fold"][table["fold"] >= 0]):
             rows = Rows.of(table, str(fold), 5, 0)
-            scores = train([vectorise(heard[key], 4) for key in rows.keys], rows)[1]
-            right += list(
-                (rows.accents[scores.argmax(axis=1)] == table.find(rows.keys)["accent"])[~rows.training]
-            )
+            svm, _ = train([vectorise(heard[key], 4) for key in rows.keys], rows)
+            tested = table.where(table["fold"] == fold)
+            scores = svm.score([vectorise(heard[key], 4) for key in tested["key"]])
+            right += list(rows.accents[scores.argmax(axis=1)] == tested["accent"])
         print(f"{name}: {cpu:.1f} s of CPU, phone error {errors / phones:.1%}, accuracy {np.mean(right):.1%}")
 
     with tempfile.TemporaryDirectory() as name:

@@ -2,7 +2,7 @@
 
 python -m benchmarks.recognition CONFIG FOLDER [--speakers 20]
 
-FOLDER is a finished `accent run CONFIG recognise`.
+FOLDER is a finished `accent run CONFIG recognise`, with `corpus_text: all` and no cuts.
 """
 
 import argparse
@@ -14,24 +14,23 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from accent.acoustic.baseline import Baseline
-from accent.acoustic.counts import load_counts
 from accent.config import validate
 from accent.config.file import read_config
 from accent.corpus.table import Table
 from accent.corpus.text import transcripts_of
 from accent.files import read_json
+from accent.identification.scores import load_scores
 from accent.kaldi.archives import read_integers, read_matrices, stream, write_matrices
 from accent.kaldi.process import run
 from accent.kaldi.workspace import workspace
-from accent.recognition.conditions import Conditions, Trial, outcomes_of, subjects_of
-from accent.recognition.gmm.decoding import Decoder, Search
-from accent.recognition.outcomes import load_outcomes
-from accent.recognition.planning import reference_accent
-from accent.recognition.session import Session
+from accent.recognition.conditions import Protocol, reference_accent
+from accent.recognition.gmm.decoding import Search
+from accent.recognition.gmm.engine import GmmEngine
+from accent.recognition.trials import Trial, Trials, identify_speakers, subjects_of
 from accent.scoring.wer import count, line_up
 from benchmarks.timing import cpu_seconds
 
+FOLD = "0"
 RECIPE_SEARCH = {"beam": 13, "max_active": 7000}  # those of Kaldi's steps/decode.sh
 Heard = dict[str, list[str]]
 
@@ -66,15 +65,18 @@ def main() -> None:
     settings, work = validate(read_config(options.config), options.config), options.folder / "work"
     asr = settings.asr
     assert asr
-    table, baseline = Table.load(work / "data/corpus/utterances.json"), Baseline(work / "asr/baseline")
-    references = transcripts_of(table)
-    subjects = subjects_of(table.where(table["fold"] == 0))[: options.speakers]
+    table = Table.load(work / "data/corpus/utterances.json")
+    subjects, references = subjects_of(table, FOLD)[: options.speakers], transcripts_of(table)
     keys = [key for subject in subjects for key in subject.keys]
     features = dict(stream(work.glob("data/corpus/*/mfcc.ark"), read_matrices, set(keys)))
-    graph = work / "asr" / ("all" if asr.lm.corpus_text == "all" else "0") / "graph"
-    search = Search(**asr.decoding.model_dump(exclude={"word_penalty"}))
+    graph, search = work / "asr/all/graph", Search(**asr.decoding.model_dump(exclude={"word_penalty"}))
     reference = reference_accent(asr.reference_accent, sorted(set(table["accent"].tolist())))
-    identified = load_outcomes(work.glob("asr/corpus/*/identified.json"))
+    identified = {
+        path.parts[-3]: identify_speakers(load_scores(path)[0], table)
+        for path in work.glob(f"*/{FOLD}/scores.npz")
+    }
+    protocol = Protocol(reference, list(identified), [], False, settings.seed)
+    conditions = [one for one in protocol.conditions(True) if one.choose and one.name != "AS"]
     print(f"{len(subjects)} speakers, {sum(map(len, features.values())) / 100:.0f} s of speech", flush=True)
 
     def wer(heard: Heard) -> float:
@@ -82,28 +84,23 @@ def main() -> None:
         return float(100 * counts[1:].sum() / counts[:3].sum())
 
     start = cpu_seconds()
-    counts = load_counts(work.glob("asr/corpus/*/counts.npz"))
-    conditions = Conditions(baseline, table, counts, asr.adaptation.min_frames, leave_one_out=False)
-    session = Session(Decoder(graph, baseline, search), features)
-    trials = conditions.without_identification(session, subjects, reference, [], settings.seed)
-    chosen: dict[str, dict[str, str]] = {}
-    for outcome in identified:
-        speaker = str(table.find(list(outcome.hypotheses))["speaker_key"][0])
-        chosen.setdefault(outcome.condition, {})[speaker] = outcome.accent
-    chosen.pop("AS", None)
-    trials += conditions.with_identification(session, subjects, chosen)
-    outcomes = outcomes_of(baseline, session, trials)
+    counts, least = list(work.glob("asr/corpus/*/counts.npz")), asr.adaptation.min_frames
+    engine = GmmEngine(table, lambda keys: [], work / "asr/baseline", graph, counts, search, least)
+    engine.features = features
+    runner = Trials(engine, table, FOLD, protocol, {})
+    trials = runner.plan(conditions, subjects, identified)
+    outcomes = runner.run(trials)
     ours, theirs, differences = cpu_seconds() - start, {}, []
 
-    for name in dict.fromkeys(trial.condition for trial in trials):
+    for name in dict.fromkeys(trial.outcome.condition for trial in trials):
         theirs[name], heard = plain(
-            [trial for trial in trials if trial.condition == name], graph, features, search
+            [trial for trial in trials if trial.outcome.condition == name], graph, features, search
         )
         own = {
-            key: words or []
+            key: (text or "").split()
             for one in outcomes
             if one.condition == name
-            for key, words in one.hypotheses.items()
+            for key, text in one.texts.items()
         }
         differences.append(wer(own) - wer(heard))
         print(f"{name}: WER {wer(own):.2f}, plain {wer(heard):.2f} in {theirs[name]:.1f} s", flush=True)
@@ -112,7 +109,7 @@ def main() -> None:
         f"conditions: {ours:.1f} s, plain at the same beams {total:.1f} s: {total / ours:.1f} times as fast"
     )
     print(f"mean WER less the plain passes': {np.mean(differences):+.2f}")
-    unadapted = [trial for trial in trials if trial.condition == "B0"]
+    unadapted = [trial for trial in trials if trial.outcome.condition == "B0"]
     seconds, heard = plain(unadapted, graph, features, replace(search, **RECIPE_SEARCH))
     print(f"B0, plain with the recipe's beams: WER {wer(heard):.2f} in {seconds:.1f} s", flush=True)
 

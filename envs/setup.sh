@@ -5,6 +5,9 @@ set_up() {
     local stamp="$root/.venv/installed${extras//[^a-z]/-}"
     if ! cmp -s "$root/pyproject.toml" "$stamp"; then
         "${PYTHON:-python3}" -c 'import sys; sys.exit(sys.version_info < (3, 11) and "accent needs Python 3.11 or later: name one in PYTHON.")'
+        if ! command -v cc >/dev/null; then
+            "${PYTHON:-python3}" -c 'import sys; sys.exit(sys.version_info >= (3, 14) and "On Python 3.14 and later, pip must compile immutables, which Snakemake needs. Install a C compiler, or name Python 3.11 to 3.13 in PYTHON.")'
+        fi
         echo "Installing into $root/.venv" >&2
         "${PYTHON:-python3}" -m venv "$root/.venv"
         (cd "$root" && .venv/bin/python -m pip install --quiet --editable ".$extras")

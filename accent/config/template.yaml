@@ -24,6 +24,11 @@ corpus:
 # asr:
 #   baseline: {corpus: {path: native/manifest.tsv}}
 #   reference_accent: english_usa  # the accent nearest to the baseline's
+#   hypotheses: {cloud: cloud.tsv}  # other recognisers' output, scored beside ours
 
-# What each `part` of the corpus is for. By default every part is used for everything.
+# scoring:
+#   by: [gender]  # further columns by which to break word error down
+
+# What each `part` of the corpus is for. By default every part is scored, and adapts unless it
+# repeats a scored sentence.
 # parts: {test: [A], adapt: [B]}

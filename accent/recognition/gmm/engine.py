@@ -30,7 +30,9 @@ class GmmEngine:
         self.baseline, self.speech, self.min_frames = Baseline(baseline), speech, min_frames
         self.counts, self.features = load_counts(counts), dict[str, np.ndarray]()
         self.decoder, frame = Decoder(graph, self.baseline, search), self.baseline.front_end.frame_seconds
-        self.seconds = {speaker: own.frames * frame for speaker, own in self.counts.items()}
+        self.seconds: Mapping[str, float] = {
+            speaker: own.frames * frame for speaker, own in self.counts.items()
+        }
         self.least_seconds = min_frames * frame
 
     def _mllr(self, model: AcousticModel, counts: Counts) -> Models:
