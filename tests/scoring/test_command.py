@@ -20,7 +20,7 @@ def test_the_example_in_the_manual_prints_what_it_says(tmp_path):
         ["bash", "-ec", script, sys.executable], cwd=tmp_path, capture_output=True, text=True, check=True
     )
     assert " ".join(printed.split()) in " ".join(done.stdout.split())
-    assert {path.name for path in (tmp_path / "scored/results").iterdir()} == set(FILES)
+    assert {path.name for path in (tmp_path / "scored/results").glob("[!.]*")} == set(FILES)
     assert not re.search(r"\| +(torch|accent\.(kaldi|acoustic|identification|recognition))\b", done.stderr)
 
 

@@ -6,8 +6,9 @@ from accent.corpus.table import Table
 from accent.errors import AccentError
 from accent.report import word_error
 from accent.report.findings import Findings
+from accent.scoring import FILES
 from accent.scoring.hypotheses import Hypotheses
-from accent.scoring.results import FILES, write_results
+from accent.scoring.results import write_results
 
 TEXT = "the cat sat on a mat by her big door"
 

@@ -146,6 +146,7 @@ def test_a_row_comes_back_once_its_command_works(corpus):
     put(corpus / "wav.scp", "\n".join(scp))
     put(corpus / "tool", "bash $(cat name)")
     put(corpus / "name", "inner")
+    (corpus / "received0.wav").rename(corpus / "packed")
     for name, column in (("utt2spk", "speaker"), ("utt2accent", "accent")):
         put(corpus / name, "".join(f"{row['speaker']} {row[column]}\n" for row in rows))
     config = QUICK | {
@@ -158,7 +159,7 @@ def test_a_row_comes_back_once_its_command_works(corpus):
         return [row["id"] for row in read_tsv(corpus / "results/rejected.tsv")], len(used)
 
     assert rejected_and_used() == (["received0"], 23)
-    put(corpus / "inner", "cat received0.wav")  # which nothing in wav.scp names, so only forcing finds it
+    put(corpus / "inner", "cat packed")  # which nothing in wav.scp names, so only forcing finds it
     assert rejected_and_used("--forceall") == ([], 24)
 
 
