@@ -29,6 +29,8 @@ class Prepared:
     # Further files that its rules can make, by their use: `results`, `scores`, `points`, `vectors` or
     # `transcripts`.
     offers: Mapping[str, list[str]] = field(default_factory=dict)
+    # Further files that only a recogniser's `fit` gets, so that no other condition waits for them.
+    fit_files: Mapping[str, Sequence[str]] = field(default_factory=dict)
     # What to tell the user before these jobs run, each given as its rule's name and its wildcards.
     advice: Callable[[list[tuple[str, dict[str, str]]]], str] = lambda jobs: ""
 

@@ -4,6 +4,7 @@ python -m benchmarks.encoder openai/whisper-base DATA/saa12/audio/*1.opus
 """
 
 import argparse
+import functools
 import tempfile
 import time
 from collections.abc import Callable
@@ -15,8 +16,13 @@ import transformers
 
 from accent.acoustic.network import Network, fetch
 from accent.corpus.audio import read_speech
+from accent.identification.encoder.pooling import POOLING
 
 RATE, WHISPER_SECONDS = 16000, 30
+
+
+def pooled(network: Network, wave: np.ndarray) -> None:
+    list(POOLING.embed(network, [(wave, RATE)]))
 
 
 def main(model: str, audio: list[Path]) -> None:
@@ -40,10 +46,9 @@ def main(model: str, audio: list[Path]) -> None:
                     stock(network.extractor(window, sampling_rate=RATE, return_tensors="pt").input_features)
 
         show("transformers, padded to 30 s", padded)
-        show(f"accent, {network.dtype}", lambda wave: list(network.embed([(wave, RATE)])))
-        if network.dtype != torch.float32:
-            network.dtype, network.network = torch.float32, stock.to(network.device)
-            show(f"accent, {network.dtype}", lambda wave: list(network.embed([(wave, RATE)])))
+        for precision in dict.fromkeys([network.precision, "float32"]):
+            own = Network(Path(folder), "float32") if precision == "float32" else network
+            show(f"accent, {precision}", functools.partial(pooled, own))
 
 
 if __name__ == "__main__":

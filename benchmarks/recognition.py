@@ -24,6 +24,7 @@ from accent.kaldi.archives import read_integers, read_matrices, stream, write_ma
 from accent.kaldi.process import run
 from accent.kaldi.workspace import workspace
 from accent.recognition.conditions import Protocol, reference_accent
+from accent.recognition.gmm import RECOGNISER
 from accent.recognition.gmm.decoding import Search
 from accent.recognition.gmm.engine import GmmEngine
 from accent.recognition.trials import Trial, Trials, identify_speakers, subjects_of
@@ -75,7 +76,7 @@ def main() -> None:
         path.parts[-3]: identify_speakers(load_scores(path)[0], table)
         for path in work.glob(f"*/{FOLD}/scores.npz")
     }
-    protocol = Protocol(reference, list(identified), [], False, settings.seed)
+    protocol = Protocol(reference, list(identified), [], False, settings.seed).of(RECOGNISER)
     conditions = [one for one in protocol.conditions(True) if one.choose and one.name != "AS"]
     print(f"{len(subjects)} speakers, {sum(map(len, features.values())) / 100:.0f} s of speech", flush=True)
 

@@ -43,7 +43,9 @@ rule decode_identified:
         waves=plan.files(plan.recognised, "wav.ark"),
         earlier="work/recognition/{plug_in}/{fold}/{shard}/decodings.npz",
         identified=plan.table(),
-        scores=expand("work/{family}/{{fold}}/scores.npz", family=plan.identifiers),
+        scores=lambda w: expand(
+            "work/{system}/{fold}/scores.npz", system=plan.identifiers(w.plug_in), fold=w.fold
+        ),
     output:
         outcomes="work/recognition/{plug_in}/{fold}/{shard}/identified.json",
     log:
@@ -71,7 +73,7 @@ rule decode_identified:
 rule fit_recogniser:
     """Make what transcribing new speech takes, from the fold's training speakers."""
     input:
-        unpack(lambda w: plan.of(w).files),
+        unpack(lambda w: {**plan.of(w).files, **plan.of(w).fit_files}),
         table=plan.table(plan.recognised),
         waves=plan.files(plan.recognised, "wav.ark"),
     output:

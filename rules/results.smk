@@ -112,6 +112,7 @@ rule save_model:
     input:
         table=plan.table(),
         folders=list(plan.saved_parts.values()),
+        wer="results/wer.tsv" if plan.ranks_recognisers else [],
         cleared=plan.cleared,
     output:
         model=directory(targets.MODEL),
@@ -127,7 +128,7 @@ rule save_model:
             "model.save",
             table=plan.columns(plan.identified, "train", "seconds"),
             parts=plan.saved_parts,
-            recognisers=list(plan.recognisers) if plan.has_word_error else [],
+            recognisers=list(plan.saved_recognisers),
             rate=plan.rate,
             synthetic=plan.datasets["corpus"].synthetic,
             chunk=plan.settings.chunk_seconds,

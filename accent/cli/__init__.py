@@ -77,11 +77,15 @@ def parser() -> argparse.ArgumentParser:
         command.add_argument("audio", type=Path, nargs="+", metavar="AUDIO", help="files or folders")
         command.add_argument("--json", action="store_true", help="JSON in place of TSV")
         command.add_argument("--cores", "-c", type=int, metavar="N", help="default: all")
-        command.set_defaults(command="predict", transcribe=name == "transcribe", text=None, transcripts=None)
+        command.set_defaults(command="predict", transcribe=name == "transcribe")
+        command.set_defaults(text=None, transcripts=None, recogniser=None, srt=None)
         if name == "predict":
             given = command.add_mutually_exclusive_group()
             given.add_argument("--text", help="what every recording says")
             given.add_argument("--transcripts", type=Path, metavar="TABLE", help="columns path and text")
+        else:
+            command.add_argument("--recogniser", metavar="NAME", help="kaldi or neural; default: the better")
+            command.add_argument("--srt", type=Path, metavar="DIR", help="also write subtitles there")
     return top
 
 

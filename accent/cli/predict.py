@@ -10,7 +10,7 @@ from accent.kaldi.process import ONE_THREAD
 def main(options: argparse.Namespace) -> None:
     os.environ.update(ONE_THREAD)  # before NumPy loads its BLAS
     from accent.model import Model
-    from accent.model.printing import print_answers
+    from accent.model.printing import print_answers, subtitle_files, with_subtitles
     from accent.model.recordings import find, read_transcripts
 
     paths = find(options.audio)
@@ -20,8 +20,9 @@ def main(options: argparse.Namespace) -> None:
         print(
             "This model was trained on synthetic speech, and says nothing of real speakers.", file=sys.stderr
         )
-    answers = model.answers(
-        paths, dict.fromkeys(paths, options.text) if options.text else texts, options.transcribe
-    )
+    texts = dict.fromkeys(paths, options.text) if options.text else texts
+    answers = model.answers(paths, texts, options.transcribe, options.recogniser, timed=bool(options.srt))
+    if options.srt:
+        answers = with_subtitles(answers, subtitle_files(paths, options.srt))
     if print_answers(answers, model.accents, options.transcribe, options.json):
         sys.exit(1)

@@ -55,10 +55,9 @@ class Settings(Section):
     @property
     def own_models(self) -> list[Path]:
         """The folders of models that the config names, which may be those of an earlier run."""
-        baseline = self.asr and self.asr.baseline
-        return [
-            path for path in (baseline and baseline.model, Path(self.encoder.model)) if path and path.is_dir()
-        ]
+        baseline, neural = self.asr and self.asr.baseline, self.asr and self.asr.neural
+        paths = (baseline and baseline.model, neural and Path(neural.model), Path(self.encoder.model))
+        return [path for path in paths if path and path.is_dir()]
 
 
 def validate(config: Mapping[str, Any], source: Path) -> Settings:

@@ -3,10 +3,12 @@
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, PositiveFloat, PositiveInt, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
 
 from accent.config.base import ConfigPath, Section
 from accent.config.corpus import CorpusSettings
+from accent.config.families import WHISPER, Pretrained
+from accent.config.scoring import Language
 
 
 def _existing(path: Path) -> Path:
@@ -89,9 +91,20 @@ class DecodingSettings(Section):
     """The most paths that it keeps."""
 
 
+class NeuralSettings(Section):
+    model: Pretrained = WHISPER
+    """Any Whisper, as a Hugging Face id or a local folder."""
+    language: Language = None
+    """The language that is spoken, as a code such as `fr`. Default: `scoring.language`, or else English."""
+
+
 class AsrSettings(Section):
     baseline: BaselineSettings | None = None
     """The Kaldi recogniser, which the `phonotactic` and `aligned` families need too."""
+    neural: Annotated[
+        NeuralSettings | None, BeforeValidator(lambda given: {} if given is None else given)
+    ] = None
+    """The [Whisper recogniser](neural.md), which needs the `encoder` extra. `{}` takes its defaults."""
     hypotheses: dict[str, ConfigPlace] = Field(default={})
     """Other recognisers' output, by the name of the condition that it becomes. See [scoring](scoring.md)."""
     recognisers: list[str] = Field(default=[])
@@ -109,12 +122,12 @@ class AsrSettings(Section):
 
     @property
     def adapts(self) -> bool:
-        return bool(self.baseline or self.recognisers)
+        return bool(self.baseline or self.neural or self.recognisers)
 
     @model_validator(mode="after")
     def _some_recogniser(self) -> Self:
         if not (self.adapts or self.hypotheses):
             raise ValueError(
-                "give a `baseline`, as in {corpus: {path: native/manifest.tsv}}, or `hypotheses`."
+                "give a `baseline`, as in {corpus: {path: native/manifest.tsv}}, `neural` or `hypotheses`."
             )
         return self

@@ -1,8 +1,9 @@
 """Settings of the phonotactic and encoder systems."""
 
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import AfterValidator, Field, ValidationInfo
 
 from accent.config.base import Section
 
@@ -12,14 +13,17 @@ class PhonotacticSettings(Section):
     """The longest phone n-grams that are counted."""
 
 
-class EncoderSettings(Section):
-    model: str = Field(default="openai/whisper-small", min_length=1)
-    """A Hugging Face id or a local folder: Whisper, or a model of the wav2vec 2.0 kind."""
+def _local_folder(name: str, info: ValidationInfo) -> str:
+    folder = (info.context["folder"] if info.context else Path.cwd()) / Path(name).expanduser()
+    if name.startswith((".", "/", "~")) and not folder.is_dir():
+        raise ValueError(f"there is no folder {folder}.")
+    return str(folder.resolve()) if folder.is_dir() else name
 
-    @field_validator("model")
-    @classmethod
-    def _local_folder(cls, name: str, info: ValidationInfo) -> str:
-        folder = (info.context["folder"] if info.context else Path.cwd()) / Path(name).expanduser()
-        if name.startswith((".", "/", "~")) and not folder.is_dir():
-            raise ValueError(f"there is no folder {folder}.")
-        return str(folder.resolve()) if folder.is_dir() else name
+
+Pretrained = Annotated[str, Field(min_length=1), AfterValidator(_local_folder)]
+WHISPER = "openai/whisper-small"
+
+
+class EncoderSettings(Section):
+    model: Pretrained = WHISPER
+    """A Hugging Face id or a local folder: Whisper, or a model of the wav2vec 2.0 kind."""

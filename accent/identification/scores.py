@@ -6,10 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from accent.corpus.table import Table
 from accent.scoring.statistics import speaker_sums
 
 TEST = -1
 NO_ANSWER = -1
+FUSED = "fused"  # the system that joins all the families that need no transcript
 Systems = dict[str, np.ndarray]  # each system's (rows, accents) scores; a row that it gives none is NaN
 
 
@@ -47,6 +49,18 @@ def by_speaker(scores: np.ndarray, speakers: np.ndarray, seconds: np.ndarray) ->
     weights = (seconds * given(scores))[:, None]
     totals = speaker_sums(speakers, weights)
     return speaker_sums(speakers, np.nan_to_num(scores) * weights) / np.where(totals, totals, np.nan)
+
+
+def held_out_scores(scores: ScoreTable, scored: Table, rows: Table) -> np.ndarray:
+    """The scores of `rows` of any view: their own, or failing that their speaker's, or else none."""
+    known = scored.find(scores.keys)
+    speakers = np.unique(known["speaker_key"]).tolist()
+    found = dict(
+        zip(speakers, by_speaker(scores.scores, known["speaker_key"], known["seconds"]), strict=True)
+    )
+    found |= dict(zip(scores.keys.tolist(), scores.scores, strict=True))
+    none, names = np.full(len(scores.accents), np.nan), (rows[it].tolist() for it in ("key", "speaker_key"))
+    return np.array([found.get(key, found.get(speaker, none)) for key, speaker in zip(*names, strict=True)])
 
 
 def save_scores(

@@ -1,7 +1,7 @@
 """The saved model's folder: a subfolder a part, and `model.json`, which vouches for every file."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -9,10 +9,13 @@ from typing import Any
 import numpy as np
 
 from accent import __version__
+from accent.acoustic.extra import share_networks
 from accent.corpus.cuts import PieceLength
 from accent.errors import AccentError
 from accent.files import checksum, digest, read_json, write_json
 from accent.parallel import ordered_map
+from accent.recognition.conditions import BEST
+from accent.recognition.recogniser import prefix_of, recogniser
 
 FORMAT = 2
 LEAST_SECONDS = 3.0
@@ -25,7 +28,7 @@ class Contents:
     parts: list[str]
     synthetic: bool
     piece_length: PieceLength
-    recognisers: list[str]
+    recognisers: list[str]  # the better first
     least_seconds: float  # of speech, below which there is no answer
 
 
@@ -34,9 +37,17 @@ def least_seconds(training: np.ndarray) -> float:
     return round(min(LEAST_SECONDS, float(np.median(training)) / 4), 1)
 
 
+def best_first(names: Sequence[str], wer: Sequence[Mapping[str, str]]) -> list[str]:
+    """Recognisers by the word error of their saved forms. Unmeasured, a pretrained one goes first."""
+    rates = {row["condition"]: float(row["wer"]) for row in wer if row["accent"] == "all"}
+    records = {name: recogniser(name) for name in names}
+    return sorted(names, key=lambda it: (rates.get(prefix_of(it) + BEST, 0), not records[it].needs_extra))
+
+
 def write(folder: Path, parts: Mapping[str, Path], contents: Contents) -> None:
     for name, source in parts.items():
         shutil.copytree(source, folder / name, ignore=shutil.ignore_patterns(".snakemake*"))
+    share_networks(folder)
     files = sorted(path for path in folder.rglob("*") if path.is_file())
     index = {
         "format": FORMAT,

@@ -1,12 +1,16 @@
-"""What `accent predict` and `accent transcribe` print."""
+"""What `accent predict` and `accent transcribe` print and write."""
 
 import csv
 import json
+import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
+from accent.errors import AccentError, stop
 from accent.model.use import Answer
+from accent.recognition.subtitles import srt
 from accent.tsv import cell
 
 
@@ -18,6 +22,29 @@ def _record(answer: Answer, columns: Sequence[str]) -> dict[str, Any]:
         "probabilities": {accent: round(value, 4) for accent, value in answer.probabilities.items()},
     }
     return {name: record[name] for name in (*columns, "probabilities")}
+
+
+def subtitle_files(recordings: Sequence[Path], folder: Path) -> dict[Path, Path]:
+    """A new file in `folder` for each recording, with the subfolders in which the recordings differ."""
+    places = {path: Path(os.path.abspath(path)) for path in recordings}  # noqa: PTH100
+    top = Path(os.path.commonpath([place.parent for place in places.values()]))
+    files = {path: folder / place.relative_to(top).with_suffix(".srt") for path, place in places.items()}
+    owners: dict[Path, Path] = {}
+    for path, file in files.items():
+        if places[other := owners.setdefault(file, path)] != places[path]:
+            raise AccentError(f"{other} and {path} would both have the subtitles {file}. Rename one.")
+    stop(
+        [f"{file} exists already. Move it away, or name another folder." for file in owners if file.exists()]
+    )
+    return files
+
+
+def with_subtitles(answers: Iterable[Answer], files: Mapping[Path, Path]) -> Iterator[Answer]:
+    for answer in answers:
+        if not answer.failed:
+            files[answer.path].parent.mkdir(parents=True, exist_ok=True)
+            files[answer.path].write_text(srt(answer.segments), encoding="utf-8")
+        yield answer
 
 
 def print_answers(answers: Iterable[Answer], accents: Sequence[str], transcribed: bool, as_json: bool) -> int:

@@ -3,9 +3,8 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -13,16 +12,19 @@ from threadpoolctl import threadpool_limits
 from accent.corpus.audio import BadAudio, NoSound, read_recording
 from accent.corpus.table import Speech
 from accent.errors import AccentError
-from accent.identification.fusion.model import FUSED, WITH_TEXT, Fusions, probabilities_of
+from accent.identification.fusion.model import WITH_TEXT, Fusions
 from accent.identification.identifier import Identifier
-from accent.identification.scores import given
+from accent.identification.scores import FUSED, given
 from accent.model.folder import verify
 from accent.model.recordings import find, speech_seconds
 from accent.parallel import ordered_map
 from accent.plugins import resolve
-from accent.recognition.recogniser import Transcriber, recogniser
+from accent.recognition import recogniser as recognisers
+from accent.recognition.recogniser import Recogniser, Transcriber
+from accent.recognition.subtitles import Segment, text_of
 
 BATCH_SECONDS = 3600
+WORD_SECONDS = 0.1  # less speech than this is not transcribed
 Place = str | os.PathLike[str]
 
 
@@ -35,6 +37,16 @@ class Answer:
     text: str | None = None  # what `transcribe` heard
     note: str = ""  # why there is no answer, or why a transcript was not used
     failed: bool = False  # the file could not be read
+    segments: list[Segment] = field(
+        default_factory=list
+    )  # the text with its times, if the recogniser has them
+
+
+class _Heard(NamedTuple):
+    answer: Answer
+    identified: Speech | None = None  # if it can be given an accent
+    spoken: Speech | None = None  # if it may hold a word
+    offset: float = 0  # where that starts in the file
 
 
 class Model:
@@ -47,68 +59,95 @@ class Model:
         families = {member: self.folder / member for one in fusion.fusions.values() for member in one.members}
         self.accents = fusion.accents
         self.identifier = Identifier(families, fusion, self.contents.piece_length, self.threads)
+        self.transcribers: dict[str, Transcriber] = {}
 
-    @cached_property
-    def transcriber(self) -> Transcriber:
-        if not self.contents.recognisers:
+    def _recogniser(self, named: str | None) -> tuple[Recogniser, Transcriber]:
+        if not (known := self.contents.recognisers):
             raise AccentError(
                 f"The model {self.folder} has no recogniser. Train one with `asr:` in the config."
             )
-        record = recogniser(name := self.contents.recognisers[0])
-        return resolve(record.load)(self.folder / (record.part or name))
+        if (name := named or known[0]) not in known:
+            raise AccentError(f'The model has no recogniser "{name}". It has: {", ".join(known)}.')
+        record = recognisers.recogniser(name)
+        if name not in self.transcribers:
+            self.transcribers[name] = resolve(record.load)(self.folder / (record.part or name))
+        return record, self.transcribers[name]
 
     def predict(self, *audio: Place, transcripts: Mapping[Any, str] | None = None) -> list[Answer]:
         """An answer for each file, and for each audio file in a folder. `transcripts` maps paths to texts."""
         return list(self.answers(find(audio), transcripts or {}))
 
-    def transcribe(self, *audio: Place) -> list[Answer]:
-        """As `predict`, with the words that the adapted recogniser hears."""
-        return list(self.answers(find(audio), {}, transcribe=True))
+    def transcribe(self, *audio: Place, recogniser: str | None = None) -> list[Answer]:
+        """As `predict`, with the words that the named recogniser hears, or else the model's better one."""
+        return list(self.answers(find(audio), {}, True, recogniser))
 
     def answers(
-        self, paths: Sequence[Path], transcripts: Mapping[Any, str], transcribe: bool = False
+        self,
+        paths: Sequence[Path],
+        transcripts: Mapping[Any, str],
+        transcribe: bool = False,
+        recogniser: str | None = None,
+        timed: bool = False,
     ) -> Iterator[Answer]:
         """Answers in order, as they come, with about an hour of audio in memory at a time."""
-        transcriber = self.transcriber if transcribe else None
+        record, transcriber = self._recogniser(recogniser) if transcribe else (None, None)
+        if timed and not (record and record.timed):
+            raise AccentError("Subtitles need the neural recogniser. Train with `asr: {neural: {}}`.")
+        rate = max(record.rate, self.contents.rate) if record else 0
         texts = {Path(path).resolve(): text for path, text in transcripts.items()}
-        heard = ordered_map(lambda path: self._hear(path, texts.get(path.resolve(), "")), paths, self.threads)
+        heard = ordered_map(
+            lambda path: self._hear(path, texts.get(path.resolve(), ""), rate), paths, self.threads
+        )
         for batch in self._batches(heard):
-            if usable := [(answer, speech) for answer, speech in batch if speech]:
-                with threadpool_limits(1):
-                    self._answer(usable, transcriber)
-            yield from (answer for answer, _ in batch)
+            with threadpool_limits(1):
+                if usable := [(one.answer, one.identified) for one in batch if one.identified]:
+                    self._answer(usable)
+                if record and (spoken := [one for one in batch if one.spoken]):
+                    self._words(spoken, transcriber, record.timed)
+            yield from (one.answer for one in batch)
 
-    def _hear(self, path: Path, text: str) -> tuple[Answer, Speech | None]:
+    def _hear(self, path: Path, text: str, recogniser_rate: int) -> _Heard:
         rate, least = self.contents.rate, self.contents.least_seconds
         try:
-            recording = read_recording(path, rate)
-            samples = recording.speech()
+            recording = own = read_recording(path, rate)
+            speech = spoken = Speech(recording.speech(), rate, text)
+            if recogniser_rate > rate:
+                own = read_recording(path, recogniser_rate)
+                spoken = Speech(own.speech(), recogniser_rate)
         except BadAudio as reason:
-            return Answer(path, note=str(reason), failed=not isinstance(reason, NoSound)), None
-        if (seconds := speech_seconds(samples, rate)) < least:
-            return Answer(
-                path, note=f"too little speech: {seconds:.1f} s, where {least:.1f} s is the least"
-            ), None
-        # The model has never met speech that lacks the upper half of its band.
-        if recording.source_rate < rate:
+            return _Heard(Answer(path, note=str(reason), failed=not isinstance(reason, NoSound)))
+        note, seconds = "", speech_seconds(speech.samples, rate)
+        if seconds < least:
+            note = f"too little speech: {seconds:.1f} s, where {least:.1f} s is the least"
+        elif recording.source_rate < rate:  # the model has never met speech without the top of its band
             note = f"recorded at {recording.source_rate} Hz, below the model's {rate}"
-            return Answer(path, note=note), None
-        return Answer(path), Speech(samples, rate, text)
+        return _Heard(
+            Answer(path, note=note),
+            None if note else speech,
+            spoken if seconds >= WORD_SECONDS or not note else None,
+            own.offset,
+        )
 
     @staticmethod
-    def _batches(
-        heard: Iterable[tuple[Answer, Speech | None]],
-    ) -> Iterator[list[tuple[Answer, Speech | None]]]:
+    def _batches(heard: Iterable[_Heard]) -> Iterator[list[_Heard]]:
         batch, seconds = [], 0.0
-        for answer, speech in heard:
-            batch.append((answer, speech))
-            seconds += len(speech.samples) / speech.rate if speech else 0
+        for one in heard:
+            batch.append(one)
+            seconds += len(one.spoken.samples) / one.spoken.rate if one.spoken else 0
             if seconds >= BATCH_SECONDS:
                 yield batch
                 batch, seconds = [], 0.0
         yield batch
 
-    def _answer(self, usable: Sequence[tuple[Answer, Speech]], transcriber: Transcriber | None) -> None:
+    def _words(self, heard: Sequence[_Heard], transcriber: Any, timed: bool) -> None:
+        even = 1 / len(self.accents)
+        accents = np.array([[one.answer.probabilities.get(it, even) for it in self.accents] for one in heard])
+        hear = transcriber.segments if timed else transcriber.transcribe
+        for one, found in zip(heard, hear([one.spoken for one in heard], accents, self.threads), strict=True):
+            one.answer.text = text_of(found) if timed else found or ""
+            one.answer.segments = [it.later(one.offset) for it in found] if timed else []
+
+    def _answer(self, usable: Sequence[tuple[Answer, Speech]]) -> None:
         speech = [one for _, one in usable]
         scores = self.identifier.scores(speech)
         fused = scores[WITH_TEXT if WITH_TEXT in scores else FUSED]
@@ -126,7 +165,3 @@ class Model:
                 answer.note = answer.note or "this model needs a transcript"
             else:
                 answer.note = "the model learnt nothing that tells its accents apart"
-        if transcriber:
-            texts = transcriber.transcribe(speech, probabilities_of(fused), self.threads)
-            for (answer, _), text in zip(usable, texts, strict=True):
-                answer.text = text or ""

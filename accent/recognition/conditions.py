@@ -6,6 +6,7 @@ from typing import Literal
 
 from accent.errors import AccentError
 from accent.recognition.pools import Choice, Pool
+from accent.recognition.recogniser import Recogniser
 
 Stage = Literal["known", "identified", "saved"]
 
@@ -51,13 +52,14 @@ def _of_others(pool: Pool, accent: str, gender: str) -> Choice:
 
 BASELINE, TRUE_ACCENT, SPEAKER, BEST, NATIVE = "B0", "B2", "S0", "best", "native"
 POOLED, FOLD_POOLED, MIXED = "pooled", "pooled_fold", "mixed"
-SELECTED = ("A1", "A0", TRUE_ACCENT)  # the first that ran stands for selection by accent in the headline
+SELECTED = ("A", "A1", "A0", TRUE_ACCENT)  # the first that ran stands for selection by accent in the headline
 _RIVALS = (MIXED, POOLED, TRUE_ACCENT, SPEAKER)
 CONDITIONS = [
     Condition(BASELINE, "the baseline", _nobody),
     Condition("B1", "adapted to the reference accent", _of_accent, "reference"),
     Condition(TRUE_ACCENT, "adapted to the true accent", _of_accent, "true", controls=(MIXED, POOLED)),
     Condition(SPEAKER, "unsupervised speaker adaptation", _nobody, then_speaker=True),
+    Condition("A", "adapted to the accent that fused identifies", _of_accent, "fused", controls=_RIVALS),
     Condition("A0", "adapted to the accent that i-vectors identify", _of_accent, "ivector", controls=_RIVALS),
     Condition(
         "A1", "adapted to the accent that phonotactics identify", _of_accent, "phonotactic", controls=_RIVALS
@@ -94,6 +96,12 @@ class Protocol:
     speaker_parts: Sequence[Sequence[str]]
     leave_one_out: bool  # whether all other speakers adapt, and not only the fold's training speakers
     seed: int
+    by_gender: bool = True
+
+    def of(self, recogniser: Recogniser) -> "Protocol":
+        """As far as that recogniser can follow it."""
+        own = replace(self, identifiers=[name for name in self.identifiers if name in recogniser.selects_by])
+        return replace(own, leave_one_out=False, by_gender=False) if recogniser.trains_ahead else own
 
     def without_identifiers(self) -> "Protocol":
         """For the conditions that need none, which a change of families must not rerun."""

@@ -12,8 +12,8 @@ from accent.plugins import Prepared, registered
 if TYPE_CHECKING:
     from accent.corpus.experiment import Experiment
 
-KALDI = "kaldi"
-RECOGNISERS = {KALDI: "accent.recognition.gmm:RECOGNISER"}
+KALDI, NEURAL = "kaldi", "neural"
+RECOGNISERS = {KALDI: "accent.recognition.gmm:RECOGNISER", NEURAL: "accent.recognition.neural:RECOGNISER"}
 
 
 class Decoded(NamedTuple):
@@ -56,6 +56,14 @@ class Recogniser:
     fit: str  # `fit(rows, speech, accents, folder)` writes what `load` reads
     load: str  # `load(folder)` returns a `Transcriber`
     adapts_to_speaker: bool = False  # its engine has `adapt_to_speaker(model, {key: Decoded})`
+    # Its rules train each fold's models beforehand, so there is none for a gender or for one test speaker.
+    # Its engine has `refusal(weights)`, which says why a model was not kept, if it was not.
+    trains_ahead: bool = False
+    selects_by: tuple[str, ...] = ("fused",)  # the systems whose answer picks an accent's model
+    needs_text: bool = True  # whether it is of no use without the corpus's transcripts
+    needs_extra: bool = False  # PyTorch and transformers
+    timed: bool = False  # its transcriber has `segments`, which is as `transcribe` but gives timed text
+    rate: int = 0  # at which its transcriber takes new recordings, if not the experiment's
     prefix: str | None = None  # before its conditions' names. Default: its name and a slash
     part: str | None = None  # its folder in a saved model. Default: its name
     rules: tuple[str, ...] = ()
@@ -64,3 +72,8 @@ class Recogniser:
 
 def recogniser(name: str) -> Recogniser:
     return registered("accent.recognisers", RECOGNISERS, name)
+
+
+def prefix_of(name: str) -> str:
+    prefix = recogniser(name).prefix
+    return f"{name}/" if prefix is None else prefix

@@ -62,6 +62,7 @@ class Trials:
     ) -> None:
         self.engine, self.table, self.fold, self.protocol = engine, table, fold, protocol
         self.session, self.pool = Session(engine.decode, decoded), functools.lru_cache(2)(self._pool)
+        self.refusal = getattr(engine, "refusal", lambda weights: "")
         self.built = functools.lru_cache(32)(lambda recipe: recipe.build())
         self.seconds = dict(zip(table["key"].tolist(), table["seconds"].tolist(), strict=True))
 
@@ -77,11 +78,14 @@ class Trials:
     ) -> Trial:
         assert condition.choose
         key, true, gender = subject.speaker
+        gender = gender if self.protocol.by_gender else ""
         accent, heard = {"true": true, "reference": self.protocol.reference_accent}.get(condition.accent), 0.0
         if condition.identifier:
             accent, heard = identified[condition.identifier].get(key, ("", 0.0))
         pool = self.pool(key if self.protocol.leave_one_out and not condition.fold_only else None)
         weights, seconds, backoff = condition.choose(pool, accent or "", gender)
+        if weights and (refusal := self.refusal(weights)):
+            weights, seconds, backoff = {}, 0.0, f"the baseline, since {refusal}"
         recipe = Recipe(digest(weights), lambda: self.engine.adapt(dict(sorted(weights.items()))))
         outcome = Outcome(condition.name, {}, self.fold, gender, accent or "", seconds, heard, backoff)
         return Trial(subject, recipe, outcome)

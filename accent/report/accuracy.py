@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from accent.corpus.table import Table, places_of, speaker_weights, tested_rows
-from accent.identification.fusion.model import FUSED, WITH_TEXT
+from accent.identification.fusion.model import WITH_TEXT
 from accent.identification.fusion.training import fit
-from accent.identification.scores import ScoreTable, answers, by_speaker, given
+from accent.identification.scores import FUSED, ScoreTable, answers, by_speaker, given
 from accent.scoring.statistics import bootstrap_interval, mcnemar, percent, permutation_test
 
 BINS = 10

@@ -101,11 +101,10 @@ class Findings:
             if rows
         ]
 
-    @property
-    def text_seen(self) -> str:
+    def text_seen(self, prefix: str = "") -> str:
         """What must be said with any word error of our own recognisers."""
         known = self.about.get("config", {}).get("asr", {}).get("lm", {}).get("corpus_text") == "all"
-        return ", with the test prompts known to the language model," if known else ""
+        return f", with the test prompts known to {'adaptation' if prefix else 'the language model'}," * known
 
     def recognition(self) -> list[str]:
         """Of each recogniser that was adapted. Its conditions' names share a prefix."""
@@ -116,7 +115,7 @@ class Findings:
             selected = next(prefix + name for name in SELECTED if prefix + name in own)
             names = [name for name in (prefix + BASELINE, selected, prefix + BEST) if name in own]
             *shown, last = (f"{decimals(wer[name])}% for {name} ({meaning[name]})" for name in names)
-            sentences.append(f"Word error{self.text_seen} is {', '.join(shown)} and {last}.")
+            sentences.append(f"Word error{self.text_seen(prefix)} is {', '.join(shown)} and {last}.")
             for control, (better, worse, level) in VERDICTS.items():
                 for row in self.table("wer_tests", condition=selected, against=prefix + control):
                     difference, p = float(row["difference"]), float(row["p"])
@@ -141,7 +140,7 @@ class Findings:
             for row in self.table("text_overlap")
         ]
         listed = {
-            "backoffs": "Models that had too little speech and backed off",
+            "backoffs": "Models that had too little speech or did not help, and backed off",
             "asr_problems": "Utterances that had no transcript, or failed to align or decode",
             "missing_words": "Words without a pronunciation",
         }

@@ -7,6 +7,7 @@ from typing import Any
 
 from accent import __version__
 from accent.acoustic import BASELINE
+from accent.acoustic.extra import require_extra
 from accent.config import Settings
 from accent.corpus.experiment import Experiment
 from accent.corpus.listing import LEFT_OUT, SIDES, save_listing
@@ -18,11 +19,12 @@ from accent.errors import AccentError
 from accent.files import digest, identity
 from accent.identification.families import choose_families
 from accent.identification.family import Family
+from accent.identification.scores import FUSED
 from accent.kaldi.install import version as kaldi_version
 from accent.paths import WORKFLOW
 from accent.plugins import Prepared
 from accent.recognition.conditions import CONDITIONS, NATIVE_CONDITION, Protocol, reference_accent
-from accent.recognition.recogniser import KALDI, Recogniser, recogniser
+from accent.recognition.recogniser import KALDI, NEURAL, Recogniser, recogniser
 from accent.workflow.calls import Calls
 from accent.workflow.code import LIBRARIES, Code, library_version
 from accent.workflow.lock import STATE
@@ -54,14 +56,16 @@ class Plan(Experiment):
         super().__init__(settings, *plan_datasets(settings))
         asr, rows = settings.asr, self.datasets[self.identified].rows
         self.families = choose_families(settings.systems, bool(asr and asr.baseline), rows, self.folds)
-        names = [KALDI] * bool(asr.baseline) + asr.recognisers if asr else []
+        names = [KALDI] * bool(asr.baseline) + [NEURAL] * bool(asr.neural) + asr.recognisers if asr else []
         self.recognisers = {name: recogniser(name) for name in names}
+        for name in (name for name, record in self.recognisers.items() if record.needs_extra):
+            require_extra(f"The {name} recogniser")
         self.records: dict[str, Family | Recogniser] = {**self.families, **self.recognisers}
         self.prepared = cache(lambda name, fold: self.records[name].prepared(self, fold))
         self.plug_ins: list[Prepared] = [self.prepared(name, ALL) for name in self.records]
         self.protocol = asr and Protocol(
             reference_accent(asr.reference_accent, self.accents),
-            sorted(self.families),
+            [*sorted(self.families), *[FUSED] * bool(self.without_text)],
             settings.parts.speaker,
             asr.adaptation.speakers == "others",
             settings.seed,
@@ -188,7 +192,7 @@ class Plan(Experiment):
         name, prepared = wildcards.plug_in, self.of(wildcards)
         return {
             "name": name,
-            "files": list(prepared.files),
+            "files": [*prepared.files, *prepared.fit_files],
             "settings": prepared.settings,
             "code": self.code_of(name),
         }
@@ -243,22 +247,36 @@ class Plan(Experiment):
         places = sorted(
             set(zip(*(rows[name][tested_rows(rows)].tolist() for name in ("fold", "shard")), strict=True))
         )
-        stages = ["known", "saved", *["identified"] * bool(self.identifiers)]
-        files = [f"{fold}/{shard}/{stage}" for fold, shard in places for stage in stages]
+        files = [f"{fold}/{shard}/{stage}" for fold, shard in places for stage in ("known", "saved")]
         files += [f"native/{shard}/known" for shard in self.shards("native")]
-        return [f"work/recognition/{name}/{file}.json" for name in self.recognisers for file in files]
+        identified = [f"{fold}/{shard}/identified" for fold, shard in places]
+        return [
+            f"work/recognition/{name}/{file}.json"
+            for name in self.recognisers
+            for file in files + identified * bool(self.identifiers(name))
+        ]
+
+    def identifiers(self, name: str) -> list[str]:
+        """The folders of the systems that choose a model of that recogniser in some condition."""
+        assert self.protocol
+        systems = self.protocol.of(self.recognisers[name]).identifiers
+        return ["fusion" if system == FUSED else system for system in systems]
 
     @property
-    def identifiers(self) -> list[str]:
-        """The families that choose a model in some condition."""
-        conditions = self.protocol.conditions(False) if self.protocol else []
-        return sorted({one.identifier for one in conditions} - {""})
+    def saved_recognisers(self) -> dict[str, Recogniser]:
+        return {name: it for name, it in self.recognisers.items() if self.has_word_error or not it.needs_text}
+
+    @property
+    def ranks_recognisers(self) -> bool:
+        """Whether word error can tell which is the better. With the prompts known, it cannot."""
+        asr = self.settings.asr
+        return bool(asr and asr.lm.corpus_text != "all" and self.has_word_error and len(self.recognisers) > 1)
 
     @property
     def saved_parts(self) -> dict[str, str]:
         """The saved model's folders, and where each is made."""
         parts = {name: f"work/{name}/all/model" for name in [*self.families, "fusion"]}
-        recognisers = self.recognisers if self.has_word_error else {}
         return parts | {
-            it.part or name: f"work/recognition/{name}/all/model" for name, it in recognisers.items()
+            it.part or name: f"work/recognition/{name}/all/model"
+            for name, it in self.saved_recognisers.items()
         }

@@ -76,7 +76,7 @@ def call(name: str, settings: dict[str, Any], job: dict[str, Any]) -> None:
 
     def bind(target: str) -> Callable[..., Any]:
         prepared = settings["plug_in"]["settings"] | {
-            it: job["input"][it] for it in settings["plug_in"]["files"]
+            it: job["input"][it] for it in settings["plug_in"]["files"] if it in job["input"]
         }
         function = resolve(target)
         return functools.partial(function, **arguments_of(function, prepared, {}))

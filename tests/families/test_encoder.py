@@ -17,6 +17,7 @@ transformers = pytest.importorskip("transformers")
 
 from accent.acoustic.network import Network, fetch  # noqa: E402
 from accent.identification.encoder.model import LayerClassifier  # noqa: E402
+from accent.identification.encoder.pooling import POOLING  # noqa: E402
 
 TINY = "openai/whisper-tiny"
 
@@ -68,13 +69,14 @@ def test_the_encoder_reaches_fusion_and_predict(folder):
 
 
 def test_the_unpadded_pass_is_whispers_own_on_a_full_window(folder):
-    network = Network(folder / "work/encoder/network")
-    network.dtype, network.network = torch.float32, transformers.AutoModel.from_pretrained(TINY).encoder
+    network = Network(folder / "work/encoder/network", "float32")
     wave = np.random.default_rng(0).normal(0, 0.1, 30 * 16000).astype(np.float32)
     given = network.extractor(wave, sampling_rate=16000, return_tensors="pt").input_features
     with torch.inference_mode():
-        expected = network.network(given).last_hidden_state[0]
-        np.testing.assert_allclose(network.network.layer_norm(network._hidden(wave)[-1]), expected, atol=1e-3)
+        expected = transformers.AutoModel.from_pretrained(TINY).encoder(given).last_hidden_state[0]
+        np.testing.assert_allclose(
+            network.network.layer_norm(network.hidden(wave, [-1])[0]), expected, atol=1e-3
+        )
 
 
 def test_a_wav2vec2_folder_embeds_any_length_on_any_number_of_threads(tmp_path):
@@ -84,10 +86,10 @@ def test_a_wav2vec2_folder_embeds_any_length_on_any_number_of_threads(tmp_path):
     fetch(str(tmp_path / "own"), tmp_path / "network")
     network, chance = Network(tmp_path / "network"), np.random.default_rng(1)
     waves = [(chance.integers(-999, 999, size, np.int16), 8000) for size in (0, 10, 8000, 80_001, 300_000)]
-    embedded = np.array(list(network.embed(waves)))
+    embedded = np.array(list(POOLING.embed(network, waves)))
     assert embedded.shape == (5, 2, 64)
     assert np.isfinite(embedded).all()
-    np.testing.assert_array_equal(list(network.embed(waves, threads=2)), embedded)
+    np.testing.assert_array_equal(list(POOLING.embed(network, waves, threads=2)), embedded)
 
 
 def test_a_folder_with_no_speech_model_is_refused(tmp_path):

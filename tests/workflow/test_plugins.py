@@ -74,8 +74,8 @@ def test_the_recogniser_runs_every_condition_that_it_can(run):
         for row in read_tsv(folder / "results/wer.tsv")
         if row["accent"] == "all"
     }
-    assert list(wer) == [f"parrot/{name}" for name in ("B0", "B2", "pooled", "mixed", "best")]
-    assert [wer[f"parrot/{name}"] for name in ("B0", "B2", "mixed", "best")] == [100, 50, 100, 50]
+    assert list(wer) == [f"parrot/{name}" for name in ("B0", "B2", "A", "pooled", "mixed", "best")]
+    assert [wer[f"parrot/{name}"] for name in ("B0", "B2", "A", "mixed", "best")] == [100, 50, 50, 100, 50]
     tested = {(row["condition"], row["against"]) for row in read_tsv(folder / "results/wer_tests.tsv")}
     assert {
         ("parrot/B2", "parrot/B0"),

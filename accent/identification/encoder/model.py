@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from accent.acoustic.extra import require_extra
+from accent.acoustic.extra import network_of, require_extra
 from accent.corpus.table import Speech
+from accent.files import load_constants
+from accent.identification.encoder.pooling import Pooling
 from accent.identification.family import Classifier
 from accent.identification.fusion.model import Fusions
 from accent.identification.members import load_members
@@ -32,16 +34,17 @@ class LayerClassifier(Classifier):
     def __init__(self, folder: Path) -> None:
         self.folder, self.ridges = folder, load_members(folder / "ridges.npz", Ridge)
         self.fusion = Fusions.load(folder).fusions["encoder"]
+        self.pooling = load_constants(folder, Pooling)
 
     @cached_property
     def network(self) -> "Network":
         require_extra("The encoder system")
         from accent.acoustic.network import Network
 
-        return Network(self.folder / "network")
+        return Network(network_of(self.folder))
 
     def observe(self, speech: Sequence[Speech], threads: int = 1) -> list[np.ndarray]:
-        return list(self.network.embed(((one.samples, one.rate) for one in speech), threads))
+        return list(self.pooling.embed(self.network, ((one.samples, one.rate) for one in speech), threads))
 
     def classify(self, observed: Sequence[np.ndarray]) -> Systems:
         layers = zip(self.ridges.items(), np.swapaxes(observed, 0, 1), strict=True)

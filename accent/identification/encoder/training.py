@@ -4,7 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from accent.files import link
+from accent.acoustic.extra import NETWORK
+from accent.files import link, save_constants
+from accent.identification.encoder.pooling import POOLING
 from accent.identification.family import Reader
 from accent.identification.fusion.model import Fusions
 from accent.identification.fusion.training import cross_fit
@@ -22,5 +24,6 @@ def fit(rows: Rows, read: Reader, folder: Path, network: Path, embeddings: list[
     fusion, fused = cross_fit(members(ridges, each), rows)
     Fusions(rows.accents.tolist(), {"encoder": fusion}).save(folder)
     save_members(folder / "ridges.npz", ridges)
-    link(network, folder / "network")
+    save_constants(folder, POOLING)
+    link(network, folder / NETWORK)
     return {"encoder": fused} | {name: scores.mean(axis=1) for name, scores in each.items()}

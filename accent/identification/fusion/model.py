@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from accent.files import read_json, write_json
-from accent.identification.scores import Systems, given
+from accent.identification.scores import FUSED, Systems, given
 
-FUSED, WITH_TEXT = "fused", "fused-with-text"
+WITH_TEXT = "fused-with-text"
 
 
 def log_softmax(scores: np.ndarray) -> np.ndarray:

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import minimize
 
-from accent.identification.fusion.model import FUSED, WITH_TEXT, Fusion, Fusions, log_softmax
+from accent.identification.fusion.model import WITH_TEXT, Fusion, Fusions, log_softmax
 from accent.identification.rows import Rows
-from accent.identification.scores import Systems, given
+from accent.identification.scores import FUSED, Systems, given
 
 # Precisions of Gaussian priors, against a likelihood that counts each speaker once.
 WEIGHT_PRECISION = 0.25  # on scores of unit spread; keeps probabilities finite when no inner row is wrong

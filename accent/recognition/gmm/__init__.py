@@ -41,6 +41,7 @@ RECOGNISER = Recogniser(
     fit=f"{__name__}.model:fit",
     load=f"{__name__}.model:GmmTranscriber",
     adapts_to_speaker=True,
+    selects_by=("ivector", "phonotactic"),
     prefix="",
     part="asr",
     rules=("rules/baseline.smk", "rules/gmm.smk"),

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from accent.acoustic import network as pretrained
+from accent.identification.encoder.pooling import POOLING
 from accent.kaldi.archives import read_waves, stream
 
 
@@ -14,5 +15,5 @@ def fetch(source: str, network: Path) -> None:
 
 def embed(network: Path, waves: list[Path], rate: int, embeddings: Path, threads: int) -> None:
     encoder, audio = pretrained.Network(network), dict(stream(waves, read_waves))
-    vectors = np.array(list(encoder.embed(((samples, rate) for samples in audio.values()), threads)))
-    np.savez(embeddings, keys=np.array(list(audio), str), layers=encoder.layers, vectors=vectors)
+    vectors = np.array(list(POOLING.embed(encoder, ((samples, rate) for samples in audio.values()), threads)))
+    np.savez(embeddings, keys=np.array(list(audio), str), layers=POOLING.layers(encoder), vectors=vectors)

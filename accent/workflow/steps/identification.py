@@ -9,11 +9,11 @@ from accent.corpus.stored import StoredSpeech
 from accent.corpus.table import Table, places_of, scored_rows
 from accent.files import write_json
 from accent.identification.families import family
-from accent.identification.fusion.model import FUSED, Fusions
+from accent.identification.fusion.model import Fusions
 from accent.identification.identifier import Identifier
 from accent.identification.lengths import shortened
 from accent.identification.rows import Rows
-from accent.identification.scores import Systems, load_scores, save_scores
+from accent.identification.scores import FUSED, Systems, load_scores, save_scores
 from accent.identification.validation import Validation, save_fold
 from accent.plugins import Bind, PlugIn, resolve
 

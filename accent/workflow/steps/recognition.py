@@ -38,6 +38,7 @@ def decode(
 ) -> None:
     """The conditions that need no identification or, given its `scores`, those that do."""
     record, stage = recogniser(plug_in.name), "identified" if scores else "known"
+    protocol = protocol.of(record)
     engine = bind(record.engine)(
         adapting_rows(table, fold, protocol.leave_one_out), _speech(table, waves, rate)
     )

@@ -8,7 +8,7 @@ from accent.corpus.table import Table, tested_rows
 from accent.recognition.conditions import NATIVE_CONDITION, Protocol
 from accent.recognition.hypotheses import BACKOFFS, Gathered, gather, on_pieces
 from accent.recognition.outcomes import load_outcomes
-from accent.recognition.recogniser import recogniser
+from accent.recognition.recogniser import prefix_of, recogniser
 from accent.scoring.hypotheses import load_hypotheses, save_hypotheses
 from accent.scoring.reading import read_hypotheses
 from accent.scoring.results import write_results
@@ -27,8 +27,8 @@ def gather_hypotheses(
     natives: list[Gathered] = []
     for name in recognisers:
         record, own = recogniser(name), load_outcomes(path for path in outcomes if path.parts[2] == name)
-        prefix = f"{name}/" if record.prefix is None else record.prefix
-        found += gather(own, protocol.conditions(record.adapts_to_speaker), prefix)
+        prefix = prefix_of(name)
+        found += gather(own, protocol.of(record).conditions(record.adapts_to_speaker), prefix)
         natives += gather(own, [NATIVE_CONDITION], prefix)
     save_hypotheses(hypotheses, (one for one, _ in found))
     save_hypotheses(native, (one for one, _ in natives))
