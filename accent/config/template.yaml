@@ -11,17 +11,19 @@ corpus:
 
   # skip_bad_rows: true  # list unusable audio in results/rejected.tsv and go on
 
-# The families that identify accents. `phonotactic` needs `asr`; `aligned` needs `asr` and transcripts;
-# `encoder` needs the encoder extra. By default, all that can run without an extra.
-# systems: [ivector, phonotactic, aligned, encoder]
+# The families that identify accents. `encoder` needs the encoder extra, `phonotactic` needs `asr.baseline`,
+# and `aligned` needs that and transcripts. Without this line, all run that can without an extra.
+#+ systems: [ivector, encoder]
 
 # ivector:
 #   ubm_sizes: [256, 512]
 #   dims: [100, 300]
 #   engine: batched  # the same models as `kaldi`, sooner
 
-# Recognition needs transcripts, and transcribed native speech for the baseline recogniser.
-# asr:
+# Recognisers, which are adapted and scored if the corpus has transcripts. `neural` is Whisper, and needs the
+# encoder extra. The papers' Kaldi recogniser needs transcribed native speech as its `baseline`.
+#+ asr:
+#+   neural: {model: openai/whisper-small, language: en}
 #   baseline: {corpus: {path: native/manifest.tsv}}
 #   reference_accent: english_usa  # the accent nearest to the baseline's
 #   hypotheses: {cloud: cloud.tsv}  # other recognisers' output, scored beside ours

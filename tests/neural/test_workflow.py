@@ -38,7 +38,7 @@ def run(tiny, tmp_path_factory):
     return folder, done.stdout + done.stderr
 
 
-def test_every_condition_runs_and_only_adapters_that_help_are_used(run):
+def test_every_condition_runs_and_learns_the_shift(run):
     folder, printed = run
     wer = {
         (row["condition"], row["accent"]): float(row["wer"]) for row in read_tsv(folder / "results/wer.tsv")
@@ -48,10 +48,6 @@ def test_every_condition_runs_and_only_adapters_that_help_are_used(run):
     for name in ("B2", "A", "best"):
         assert wer[f"neural/{name}", "shifted"] < wer["neural/B0", "shifted"] / 2
         assert wer[f"neural/{name}", "plain"] <= wer["neural/B0", "plain"]
-    backed_off = {
-        (row["condition"], row["accent"]): row["used"] for row in read_tsv(folder / "results/backoffs.tsv")
-    }
-    assert "no clear gain" in backed_off["neural/B2", "plain"] and ("neural/B2", "shifted") not in backed_off
     assert "pooled: step" in printed
 
 

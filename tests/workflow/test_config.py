@@ -1,5 +1,6 @@
 """Configs, good and bad, and the page that documents them."""
 
+import argparse
 import re
 import subprocess
 import sys
@@ -8,6 +9,7 @@ import pytest
 import yaml
 from support import accent, run_workflow
 
+from accent.cli import init
 from accent.config import validate
 from accent.config.file import corpus_config, read_config
 from accent.config.reference import page
@@ -56,6 +58,17 @@ def test_paths_start_at_the_file_that_names_the_corpus(tmp_path):
     (tmp_path / "base.yaml").write_text("corpus: m.tsv")
     (tmp_path / "tweak.yaml").write_text("seed: 1")
     assert corpus_config([tmp_path / "base.yaml", tmp_path / "tweak.yaml"]).name == "base.yaml"
+
+
+@pytest.mark.parametrize("missing", [[], ["torch"]])
+def test_init_turns_on_what_the_extra_adds_or_says_what_that_is(missing, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(init, "missing_libraries", lambda: missing)
+    init.main(argparse.Namespace(config=(config := tmp_path / "config.yaml"), demo=False))
+    settings = validate(read_config(config), config)
+    assert (settings.systems, bool(settings.asr and settings.asr.neural)) == (
+        (None, False) if missing else (["ivector", "encoder"], True)
+    )
+    assert ("asr.neural" in capsys.readouterr().out) == bool(missing)
 
 
 def test_init_writes_a_config_that_holds_with_its_suggestions_and_overwrites_nothing(tmp_path):
