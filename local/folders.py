@@ -32,13 +32,21 @@ def load(
     pattern: str = "{accent}/{speaker}/**/*",
     mlf: Path | None = None,
     qualify_speakers: bool = False,
+    needs_audio: bool = True,
 ) -> Iterator[dict[str, object]]:
     expression, labels = _expression(composed(pattern)), MasterLabels(mlf) if mlf else None
     beside = {
         composed(file.with_suffix("")): file for ending in (".lab", ".txt") for file in find(path, ending)
     }
     taken, twins = set(), []
-    for file in find(path, *AUDIO, *re.findall(r"\.\w+$", pattern.lower())):
+    endings = re.findall(r"\.\w+$", pattern.lower())
+    files = list(find(path, *AUDIO, *endings))
+    if not needs_audio:
+        recorded = {composed(file.with_suffix("")) for file in files}
+        files += [
+            it.with_suffix([*endings, ".wav"][0]) for name, it in beside.items() if name not in recorded
+        ]
+    for file in files:
         relative, name = file.relative_to(path), composed(file.with_suffix(""))
         if not (match := expression.fullmatch(composed(relative.as_posix()))):
             yield {"path": file, "left_out": f"the path does not match {pattern}"}

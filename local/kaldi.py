@@ -17,14 +17,19 @@ def _root(folder: Path, entries: list[str]) -> Path:
     return max((folder, *folder.parents), key=lambda home: sum(len(named_files(it, home)) for it in lines))
 
 
-def load(path: Path, root: Path | None = None, allow_commands: bool = False) -> Iterator[dict[str, object]]:
+def load(
+    path: Path, root: Path | None = None, allow_commands: bool = False, needs_audio: bool = True
+) -> Iterator[dict[str, object]]:
     folder = path if path.is_dir() else path.parent
 
     def optional(*names: str) -> dict[str, str]:
         return next((read_pairs(folder / name) for name in names if (folder / name).exists()), {})
 
-    recordings, speakers = read_pairs(folder / "wav.scp"), read_pairs(folder / "utt2spk")
-    segments, texts, genders = optional("segments"), optional("text"), optional("spk2gender")
+    speakers, texts, genders = read_pairs(folder / "utt2spk"), optional("text"), optional("spk2gender")
+    if needs_audio or (folder / "wav.scp").exists():
+        recordings, segments = read_pairs(folder / "wav.scp"), optional("segments")
+    else:
+        recordings, segments = {name: name for name in speakers}, {}
     by_utterance, by_speaker = optional("utt2accent", "utt2lang"), optional("spk2accent", "spk2lang")
     root = root or _root(folder, list(recordings.values()))
     for name in segments or recordings:

@@ -13,9 +13,10 @@ from accent.corpus.conversion import Facts, converted, read_source
 from accent.corpus.demo.voices import record
 from accent.corpus.planning import Dataset, choose_rate, make_dataset, plan_datasets, read_corpus, with_folds
 from accent.corpus.selection import kept
-from accent.corpus.table import Table
+from accent.corpus.table import Table, tested_rows
 from accent.errors import AccentError
 from accent.parallel import ordered_map
+from accent.scoring.reading import read_hypotheses
 
 
 def _decoded(dataset: Dataset, rate: int) -> Table:
@@ -31,6 +32,16 @@ def _decoded(dataset: Dataset, rate: int) -> Table:
     return with_facts(rows, facts, rate)
 
 
+def _hypotheses(files: dict[str, Path], corpus: Dataset) -> list[str]:
+    problems = []
+    for name, path in files.items():
+        try:
+            read_hypotheses(name, path, corpus.rows.where(tested_rows(corpus.rows)))
+        except AccentError as error:
+            problems.append(str(error))
+    return problems
+
+
 def main(given: argparse.Namespace) -> None:
     """Print the summary of a corpus, or of a config's corpora, and raise every problem."""
     path = given.corpus
@@ -40,7 +51,8 @@ def main(given: argparse.Namespace) -> None:
     if path.suffix.lower() in (".yaml", ".yml"):
         if options:
             raise AccentError(f"Set `{min(options)}` in {path.name}, not on the command line.")
-        datasets, rate = plan_datasets(read_settings(path))
+        datasets, rate = plan_datasets(settings := read_settings(path))
+        problems += _hypotheses(settings.asr.hypotheses if settings.asr else {}, datasets["corpus"])
         datasets = {name: dataset for name, dataset in datasets.items() if not dataset.origin}
     else:
         settings = validate({"corpus": {"path": path, **options}}, Path.cwd() / "accent check")

@@ -11,6 +11,7 @@ import numpy as np
 from accent import __version__
 from accent.config import Settings, validate
 from accent.config.scoring import ScoringSettings
+from accent.corpus.notes import reading
 from accent.errors import AccentError
 from accent.report import page, summary
 from accent.report.findings import Findings
@@ -44,8 +45,9 @@ def name_systems(arguments: Sequence[str]) -> dict[str, Path]:
 def write(folder: Path, settings: Settings, paths: dict[str, Path]) -> None:
     """Make `FILES` in `folder`, and nothing elsewhere."""
     scoring = settings.scoring
-    references, left_out = load_references(settings.corpus, scoring.by)
-    systems = [read_hypotheses(name, path, references) for name, path in paths.items()]
+    with reading() as read:
+        references, left_out = load_references(settings.corpus, scoring.by)
+        systems = [read_hypotheses(name, path, references) for name, path in paths.items()]
     results.write_results(folder, references, systems, scoring, settings.seed)
     write_tsv(folder / "rejected.tsv", ["id", "path", "reason"], left_out)
     config = settings.model_dump(mode="json", exclude_unset=True) | {
@@ -53,7 +55,7 @@ def write(folder: Path, settings: Settings, paths: dict[str, Path]) -> None:
     }
     versions = {"accent": __version__, "python": platform.python_version(), "numpy": np.__version__}
     facts = {"synthetic": settings.corpus.loader == "demo", "versions": versions, "config": config}
-    (folder / "about.json").write_text(json.dumps(facts, indent=2))
+    (folder / "about.json").write_text(json.dumps(facts | {"notes": read.notes}, indent=2))
     run = Findings(folder / name for name in TABLES)
     page.write(run, {}, np.array([]), None, *(folder / name for name in REPORT))
 
@@ -66,6 +68,11 @@ def main(given: argparse.Namespace) -> None:
     config = {"corpus": corpus, "seed": given.seed, "scoring": options(*ScoringSettings.model_fields)}
     settings, paths = validate(config, Path.cwd() / "accent score"), name_systems(given.hypotheses)
     place = ResultsFolder(given.directory)
+    if place.made() - set(FILES):
+        raise AccentError(
+            f"{place.folder.absolute()} holds an experiment's results. Name another --directory, or score "
+            "these files within the experiment by `asr.hypotheses`."
+        )
     place.refuse_others(FILES)
     with place.publishing("score") as staging:
         write(staging, settings, paths)

@@ -53,11 +53,16 @@ class Settings(Section):
     """How word error is counted and broken down."""
 
     @property
-    def own_models(self) -> list[Path]:
-        """The folders of models that the config names, which may be those of an earlier run."""
-        baseline, neural = self.asr and self.asr.baseline, self.asr and self.asr.neural
-        paths = (baseline and baseline.model, neural and Path(neural.model), Path(self.encoder.model))
-        return [path for path in paths if path and path.is_dir()]
+    def named_paths(self) -> list[Path]:
+        """All the files and folders that the config names, which may be those of an earlier run."""
+        neural = self.asr and self.asr.neural
+        models = [Path(one.model) for one in (self.encoder, neural) if one and Path(one.model).is_dir()]
+        return [*_paths(self.model_dump()), *models]
+
+
+def _paths(value: object) -> list[Path]:
+    inside = value.values() if isinstance(value, dict) else value if isinstance(value, list) else []
+    return [value] if isinstance(value, Path) else [path for it in inside for path in _paths(it)]
 
 
 def validate(config: Mapping[str, Any], source: Path) -> Settings:

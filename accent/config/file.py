@@ -26,14 +26,14 @@ def read_config(path: Path) -> dict[str, Any]:
     if not path.is_file():
         raise AccentError(f"There is no config file {path}. Write one with: accent init")
     try:
-        config = yaml.load(path.read_bytes(), _Loader)
+        config = yaml.load(path.read_text(encoding="utf-8-sig"), _Loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         hint = "Indent with spaces, and quote a value that starts with a brace or holds a colon."
         raise AccentError(
             f"{path.name} line {line}: {error.problem}. {hint * bool(error.context)}".strip()
         ) from None
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, UnicodeDecodeError) as error:
         raise AccentError(f"{path.name} is not UTF-8 text: {error}. Save it as UTF-8.") from None
     if not isinstance(config, dict):
         raise AccentError(

@@ -40,7 +40,7 @@ def _described(records: Iterable[dict[str, object]], metadata: Path) -> Iterator
         yield record | {name: fact for name, fact in known.items() if record.get(name) in (None, "")}
 
 
-def _records(corpus: CorpusSettings) -> Iterator[Mapping[str, object]]:
+def _records(corpus: CorpusSettings, needs_audio: bool) -> Iterator[Mapping[str, object]]:
     """What the loader's `load` yields. Its parameters are filled by name from the corpus's settings."""
     own = corpus.loader.endswith(".py")
     file = Path(corpus.loader) if own else WORKFLOW / "local" / f"{corpus.loader}.py"
@@ -58,6 +58,7 @@ def _records(corpus: CorpusSettings) -> Iterator[Mapping[str, object]]:
                 )
         options = {name: getattr(corpus, name) for name in wanted if getattr(corpus, name) is not None}
         options.pop("path", None)
+        options |= {"needs_audio": needs_audio} if "needs_audio" in inspect.signature(load).parameters else {}
         records = map(dict, load(corpus.path, **options))
         yield from (
             _described(records, corpus.metadata) if corpus.metadata and "metadata" not in wanted else records
@@ -106,7 +107,7 @@ def _unlisted(folder: Path, rows: Sequence[Row], read: Reading, own_loader: bool
     return unlisted
 
 
-def load_rows(corpus: CorpusSettings, notes: list[str] | None = None) -> list[Row]:
+def load_rows(corpus: CorpusSettings, notes: list[str] | None = None, needs_audio: bool = True) -> list[Row]:
     """What the user should know of how the corpus was read is added to `notes`."""
     path = corpus.path or Path()
     if missing := corpus.missing_downloads():
@@ -118,7 +119,7 @@ def load_rows(corpus: CorpusSettings, notes: list[str] | None = None) -> list[Ro
     folder = str(path if path.is_dir() else path.parent)
     rows, problems, times = [], [], {}
     with reading() as read:
-        for number, record in enumerate(_records(corpus), 1):
+        for number, record in enumerate(_records(corpus, needs_audio), 1):
             place = str(record.get("place") or record.get("path") or f"row {number}").removeprefix(
                 f"{folder}/"
             )

@@ -1,5 +1,6 @@
 """Finding scored sentences in other text, though a reader stumbled or a transcript has no punctuation."""
 
+import functools
 import itertools
 import re
 from collections import defaultdict
@@ -7,12 +8,15 @@ from collections.abc import Hashable, Iterator, Sequence
 
 import numpy as np
 
-from accent.corpus.text import normalise
+from accent.corpus.text import UNSPACED, spoken
 
 RUN = 7  # words in a row, which two sentences hardly share by chance
 SHORTEST = 3  # a sentence of fewer words, such as "Yes.", is repeated only by an utterance that is just that
 SHARE, ENOUGH = 0.8, 20  # a sentence is repeated if shared runs cover this share of its words, or so many
-END = re.compile(r"""(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St))(?<!\bMrs)[.!?…]+["'”’»)]*\s+|[。！？।؟]\s*""")
+FILLERS = {"uh", "um", "er", "erm", "eh", "ah", "hm", "hmm", "mm"}
+END = re.compile(
+    r"""(?<!\b[A-Z])(?<!\b\w\.[a-z])(?<!\b(?:Mr|Ms|Dr|St))(?<!\bMrs)[.!?…]+["'”’»)]*\s+|[。！？।؟]\s*"""
+)
 Run = tuple[str, ...]
 Spoken = tuple[Hashable, str]  # who said it, as a fold or a speaker, and the text
 
@@ -22,11 +26,19 @@ def sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in itertools.pairwise(ends) if text[start:end].strip()]
 
 
+@functools.lru_cache(64)
+def _words(text: str) -> Run:
+    """The same however numbers are written, and without fillers or words that are said twice over."""
+    said = spoken(text if text.isascii() else UNSPACED.sub(r" \g<0> ", text), "en")
+    return tuple(word for word, _ in itertools.groupby(it for it in said if it not in FILLERS))
+
+
 def _runs(text: str) -> Iterator[list[Run]]:
-    """For each sentence, its overlapping runs of words."""
-    whole = [words for sentence in sentences(text) if (words := tuple(normalise(sentence)))]
-    for words in whole:
-        if len(words) >= SHORTEST or len(whole) == 1:
+    """For each sentence, its overlapping runs of words. Short ones in a row, as in a word list, are one."""
+    groups = itertools.groupby(filter(_words, sentences(text)), lambda it: len(_words(it)) < SHORTEST)
+    whole = [(short, it) for short, own in groups for it in (["".join(own)] if short else own)]
+    for short, sentence in whole:
+        if len(words := _words(sentence)) >= (RUN if short else SHORTEST) or len(whole) == 1:
             yield [words[start : start + RUN] for start in range(max(1, len(words) - RUN + 1))]
 
 
@@ -39,7 +51,7 @@ def repeats(scored: Sequence[Spoken], others: Sequence[Spoken]) -> tuple[np.ndar
         lengths[run[:SHORTEST]].add(len(run))
 
     def found_in(text: str) -> set[Run]:
-        words = tuple(normalise(text))
+        words = _words(text)
         starts = range(max(1, len(words) - SHORTEST + 1))
         return wanted & {
             words[at : at + size] for at in starts for size in lengths.get(words[at : at + SHORTEST], ())

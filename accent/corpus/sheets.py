@@ -156,14 +156,23 @@ def _taken(header: Sequence[str], columns: Mapping[int, str]) -> str:
 
 
 def read_sheet(
-    path: Path, required: Sequence[str], names: Mapping[str, str] = OTHER_NAMES, quoted: bool = True
+    path: Path,
+    required: Sequence[str],
+    names: Mapping[str, str] = OTHER_NAMES,
+    quoted: bool = True,
+    headings: list[str] | None = None,
 ) -> Iterator[dict[str, str]]:
-    """Each row's cells under `names`, and its `place`. A note says which column was taken for what."""
+    """Each row's cells under `names`, and its `place`. A note says which column was taken for what.
+
+    The header's cells are added to `headings`.
+    """
     if path.suffix.lower() in WORKBOOKS:
         records, delimiter = _from_workbook(path, required, names), ""
     else:
         records, delimiter = _from_text(path, required, names, quoted)
     top, header = records.pop(0)
+    if headings is not None:
+        headings += header
     columns = _columns(header, names)
     if missing := [name for name in required if name not in columns]:
         raise AccentError(

@@ -13,6 +13,10 @@ if TYPE_CHECKING:
 
 MARKUP = re.compile(r"\[[^\]]*\]|<[^>]*>|\{[^}]*\}")
 APOSTROPHES = "'’‘ʼ`"
+# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han.
+UNSPACED = re.compile(
+    "[\u0e00-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
+)
 # Common in English and rare in other languages, which "a", "in", "is", "to" and "was" are not.
 ENGLISH = re.compile(
     r"\b(?:the|and|of|that|it|you|your|with|this|they|she|his|him|from|were|would|there|their|what|which|not)\b"

@@ -104,6 +104,7 @@ class Findings:
     def text_seen(self, prefix: str = "") -> str:
         """What must be said with any word error of our own recognisers."""
         known = self.about.get("config", {}).get("asr", {}).get("lm", {}).get("corpus_text") == "all"
+        known = known or any(float(row["utterances"] or 0) > 50 for row in self.table("text_overlap"))
         return f", with the test prompts known to {'adaptation' if prefix else 'the language model'}," * known
 
     def recognition(self) -> list[str]:

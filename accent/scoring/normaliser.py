@@ -7,14 +7,18 @@ from itertools import groupby
 
 from whisper_normalizer.english import EnglishTextNormalizer
 
-from accent.corpus.text import normalise, spoken
+from accent.corpus.text import SCALES, UNSPACED, normalise, spoken
 
-# Thai, Lao, Tibetan, Myanmar, Khmer, kana and Han.
-UNSPACED = re.compile(
-    "[\u0e00-\u109f\u1780-\u17ff\u3005-\u3007\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]"
-)
 LATIN = re.compile("[\0-\u024f\u1e00-\u1eff]+")
 WHISPER = EnglishTextNormalizer()
+WHISPER.standardize_spellings.mapping |= {
+    "archaeology": "archeology",
+    "flyer": "flier",
+}  # faults of its table
+# Spellings that Whisper's rules leave apart.
+SAME = {"cannot": "can not", "ok": "okay", "o k": "okay", "alright": "all right", "per cent": "percent"}
+SAME |= {"e mail": "email", "p m": "pm", "a m": "am"} | {f"a {scale}": f"one {scale}" for scale in SCALES}
+VARIANT = re.compile(rf"(?<!\S)(?:{'|'.join(SAME)})(?!\S)")
 # The words that Whisper's rules read together with a neighbour. "and" matters only beside one of them.
 BOUND = WHISPER.standardize_numbers.words - {"and"} | {"half", "been", "gone", "done", "got"}
 _alone = functools.lru_cache(1 << 18)(WHISPER)
@@ -31,9 +35,10 @@ def english(words: list[str]) -> str:
 
 def _standard(text: str, language: str) -> str:
     # Starting from the spoken form means that a recogniser which says it can never be wrong.
-    words = spoken(text, language)
-    if (text := " ".join(words)).isascii():
-        return english(words) if language == "en" else text
+    text = " ".join(spoken(text, language))
+    text = VARIANT.sub(lambda found: SAME[found[0]], text) if language == "en" else text
+    if text.isascii():
+        return english(text.split()) if language == "en" else text
     # Whisper's rules would strip the vowel signs of other scripts.
     runs = groupby(UNSPACED.sub(r" \g<0> ", text).split(), lambda word: bool(LATIN.fullmatch(word)))
     parts = (english(list(run)) if latin and language == "en" else " ".join(run) for latin, run in runs)

@@ -21,7 +21,8 @@ NAMES = {"id": f"{OTHER_NAMES['id']} key", "path": OTHER_NAMES["path"]}
 # A file that has both holds the reference under `text`, as NeMo's do.
 TEXTS = {
     "hypothesis": "hyp hypotheses prediction predicted pred predtext predictedtext output asr",
-    "text": "transcript transcription",
+    "text": "",
+    "transcript": "transcription",
 }
 FIELDS = {other: name for name, others in (NAMES | TEXTS).items() for other in [*others.split(), name]}
 TRN = re.compile(r"(.*)\(([^()\s]+)(?:\s+[-+.\deE]+)?\)\s*")
@@ -35,8 +36,12 @@ class Entry(NamedTuple):
     text: str
 
 
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
 def _field(name: str) -> str:
-    return FIELDS.get(re.sub(r"[\W_]", "", name.lower()), "")
+    return FIELDS.get(_plain(name), "")
 
 
 def _entry(place: str, record: Mapping[str, object]) -> Entry:
@@ -44,10 +49,14 @@ def _entry(place: str, record: Mapping[str, object]) -> Entry:
     texts = [record[name] for name in TEXTS if name in record]
     if not names or not texts or isinstance(texts[0], list | dict):
         raise AccentError(f"{place}: an id (or path) and a hypothesis (or text) belong here.")
+    if len(texts) > 1 and "hypothesis" not in record:
+        raise AccentError(
+            f'{place}: the text or the transcript could be the hypothesis. Call one "hypothesis".'
+        )
     return Entry(place, names, "" if texts[0] is None else str(texts[0]))
 
 
-def _json(path: Path, text: str) -> Iterator[Entry]:
+def _json(path: Path, text: str, headings: list[str]) -> Iterator[Entry]:
     """Records one after another, as in JSON Lines, or in a list; or one mapping from ids to texts."""
     decoder, blank, at, line = json.JSONDecoder(), re.compile(r"\s*"), 0, 1
     while (start := next(blank.finditer(text, at)).end()) < len(text):
@@ -61,6 +70,7 @@ def _json(path: Path, text: str) -> Iterator[Entry]:
         for number, record in enumerate(value if isinstance(value, list) else [value], 1):
             place = f"{path.name} entry {number}" if isinstance(value, list) else f"{path.name} line {line}"
             fields = record.items() if isinstance(record, dict) else ()
+            headings += [name for name, _ in fields if name not in headings]
             yield _entry(place, {_field(name): it for name, it in fields})
         line += text.count("\n", start, at)
 
@@ -120,7 +130,7 @@ def _has_header(text: str) -> bool:
     return False
 
 
-def _entries(path: Path, matcher: Matcher) -> Iterable[Entry]:
+def _entries(path: Path, matcher: Matcher, headings: list[str]) -> Iterable[Entry]:
     if path.is_dir():
         files = {file.relative_to(path).as_posix(): file for file in find(path, ".txt", ".lab", ".rec")}
         return (
@@ -133,18 +143,33 @@ def _entries(path: Path, matcher: Matcher) -> Iterable[Entry]:
             labels = MasterLabels(path).exact.items()
             return (Entry(path.name, ["/".join(parts)], words) for parts, words in labels)
         if re.match(r'\s*(\[\s*)?\{\s*"', text) or path.suffix.lower() in (".json", ".jsonl"):
-            return _json(path, text)
+            return _json(path, text, headings)
         if not _has_header(text):
             return _headless(path, text, matcher)
-    return (_entry(row["place"], row) for row in read_sheet(path, [], NAMES | TEXTS))
+    return (_entry(row["place"], row) for row in read_sheet(path, [], NAMES | TEXTS, headings=headings))
+
+
+def _refuse_references(path: Path, headings: Sequence[str], pairs: Iterable[tuple[str, str]]) -> None:
+    """A column called `text` may hold the references, with the output beside it under a name of its own."""
+    known = {word for name, others in OTHER_NAMES.items() for word in (name, *others.split())}
+    unknown = [it for it in headings if it.strip() and not _field(it) and _plain(it) not in known]
+    if (
+        unknown
+        and "hypothesis" not in map(_field, headings)
+        and all(normalise(a) == normalise(b) for a, b in pairs)
+    ):
+        raise AccentError(
+            f'{path.name}: its text is the references themselves, and "{unknown[-1]}" was not read. '
+            'Call the recogniser\'s output "hypothesis".'
+        )
 
 
 def read_hypotheses(system: str, path: Path, references: Table) -> Hypotheses:
     """A file or folder as a user's system. `references` needs `key`, `id`, `path`, `text` and speakers."""
     matcher, ids = Matcher(references), references["id"]
     best: dict[int, tuple[int, Entry]] = {}
-    extra, problems, clashes = [], [], []
-    for entry in _entries(path, matcher):
+    extra, problems, clashes, headings = [], [], [], list[str]()
+    for entry in _entries(path, matcher, headings):
         fit, rows = max(map(matcher.find, entry.names), key=lambda found: (len(found[1]) == 1, found[0]))
         if len(rows) > 1:
             problems.append(
@@ -172,6 +197,7 @@ def read_hypotheses(system: str, path: Path, references: Table) -> Hypotheses:
             if extra
             else f"{path} has no hypotheses with words."
         )
+    _refuse_references(path, headings, ((references["text"][row], it.text) for row, (_, it) in best.items()))
     extra += [entry.names[0] for _, _, entry in clashes]
     keys = references["key"].tolist()
     texts: dict[str, str | None] = {keys[row]: entry.text for row, (_, entry) in best.items()}

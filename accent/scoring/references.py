@@ -8,12 +8,14 @@ import pandas as pd
 
 from accent.config.corpus import CorpusSettings
 from accent.corpus.loading import load_rows
+from accent.corpus.notes import current
 from accent.corpus.rows import plain, tidy
 from accent.corpus.selection import kept, select
 from accent.corpus.sheets import OTHER_NAMES, read_sheet
 from accent.corpus.table import Table
 from accent.errors import AccentError, stop
 from accent.scoring import manifest
+from accent.scoring.scored import NO_LABEL
 
 COLUMNS = (
     "key",
@@ -69,11 +71,12 @@ def load_references(corpus: CorpusSettings, by: Sequence[str] = ()) -> tuple[Tab
     is_sheet = corpus.loader == "manifest" and corpus.path and corpus.path.is_file()
     # A Kaldi folder's commands make audio, so none is run here.
     changes = {"loader": manifest.__file__} if is_sheet else {"allow_commands": corpus.loader == "kaldi"}
-    everything = load_rows(corpus.model_copy(update=changes))
+    everything = load_rows(corpus.model_copy(update=changes), current().notes, needs_audio=False)
     select(everything, corpus)
     rows, problems = kept(everything), []
     places: dict[str, str] = {}
     folds: dict[str, str] = {}
+    accents: dict[str, str] = {}
     for row in rows:
         if row.id in places:
             problems.append(
@@ -82,6 +85,11 @@ def load_references(corpus: CorpusSettings, by: Sequence[str] = ()) -> tuple[Tab
         places[row.id] = row.place
         if row.fold_name and folds.setdefault(row.speaker, row.fold_name) != row.fold_name:
             problems.append(f'{row.place}: speaker "{row.speaker}" is in two folds. Give each speaker one.')
+        if row.accent.lower() not in NO_LABEL and accents.setdefault(row.speaker, row.accent) != row.accent:
+            problems.append(
+                f'{row.place}: speaker "{row.speaker}" has two accents, {accents[row.speaker]} and '
+                f"{row.accent}. Give each person one name and one accent."
+            )
     stop(problems)
     columns = {name: np.array([getattr(row, name) for row in rows], dtype=object) for name in COLUMNS}
     columns["fold"] = np.array([folds.get(row.speaker, "") for row in rows], dtype=object)

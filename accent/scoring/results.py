@@ -9,14 +9,14 @@ from pathlib import Path
 from accent.config.scoring import ScoringSettings
 from accent.corpus.rows import plain
 from accent.corpus.table import Table
-from accent.corpus.text import language_of
+from accent.corpus.text import UNSPACED, language_of
 from accent.errors import AccentError
 from accent.scoring import RECORD, TRANSCRIPTS
 from accent.scoring.choice import choose
 from accent.scoring.formats import hresults, plain_id, write_lined_up, write_transcripts
 from accent.scoring.gaps import GAP_TEST, RATE, gap_rows, rate_cells, rate_rows
 from accent.scoring.hypotheses import Hypotheses
-from accent.scoring.normaliser import UNSPACED, normaliser
+from accent.scoring.normaliser import normaliser
 from accent.scoring.pairs import PAIRED_TEST, accent_pair_rows, baselines, pair_rows
 from accent.scoring.scored import EVERYONE, UNLABELLED, References, Row, Scored, score
 from accent.scoring.statistics import percent

@@ -45,7 +45,7 @@ def finish_plan(workflow: Any, plan: Plan) -> None:
 def start(workflow: Any, plan: Plan) -> None:
     with exit_on_user_error():
         replaced = [*internals.pending_files(workflow), *map(Path, targets.results(plan))]
-        claim_folders(replaced, plan.settings.own_models)
+        claim_folders(replaced, plan.settings.named_paths)
         ResultsFolder().set_aside([plan.run])  # the rule that does so is not run for a target under work/
     internals.lift_local_rate_limit(workflow)
     jobs = internals.pending_jobs(workflow)

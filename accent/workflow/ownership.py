@@ -88,6 +88,10 @@ class ResultsFolder:
     def _damaged(self, top: str, record: Any) -> bool:
         return top == MODEL and not all(self._intact(*file) for file in record["files"].items())
 
+    def made(self) -> set[str]:
+        """The names of our files and folders that are here."""
+        return {top for top in self._records() if (self.folder / top).exists()}
+
     def has_damaged_model(self) -> bool:
         record = self._records().get(MODEL)
         return bool(record) and (self.folder / MODEL).exists() and self._damaged(MODEL, record)
@@ -164,7 +168,10 @@ class ResultsFolder:
 
 
 def claim_folders(outputs: Iterable[Path], needed: Iterable[Path]) -> None:
-    """Stop if jobs would replace a file that the run needs, or a user's own in `work/` or `logs/`."""
+    """Stop if jobs would replace a file that the run needs, or a user's own in `work/` or `logs/`.
+
+    Theirs are the files that were there before the first run, which each of those folders lists.
+    """
     outputs = [path.resolve() for path in outputs]
     problems = [
         f"The config names {path}, which this run would replace. Copy it elsewhere, and name the copy."
@@ -173,11 +180,20 @@ def claim_folders(outputs: Iterable[Path], needed: Iterable[Path]) -> None:
     ]
     # Release 0.1.0 left no mark, but every run of it began with these.
     signs = {Path("work"): ["data/*/*/wav.ark"], Path("logs"): ["convert_audio", "synthesise_demo"]}
+    theirs, replaced = {}, set(outputs)
     for folder, patterns in signs.items():
-        if not any(any(folder.glob(pattern)) for pattern in [RECORDS, *patterns]):
-            own = (path for path in outputs if path.is_relative_to(folder.resolve()))
-            problems += [f"{file} was not made by accent, {REFUSAL}" for path in own for file in _files(path)]
+        if (record := folder / RECORDS).exists():
+            theirs[record] = [name for name in read_json(record) if os.path.lexists(name)]
+        else:
+            real, ours = folder.resolve(), any(any(folder.glob(pattern)) for pattern in patterns)
+            theirs[record] = [] if ours else [str(folder / path.relative_to(real)) for path in _files(real)]
+        problems += [
+            f"{path} was not made by accent, {REFUSAL}"
+            for path in (Path(name).resolve() for name in theirs[record])
+            if replaced.intersection([path, *path.parents])
+        ]
     stop(problems)
-    for folder in signs:
-        folder.mkdir(exist_ok=True)
-        (folder / RECORDS).touch()
+    for record, names in theirs.items():
+        record.parent.mkdir(exist_ok=True)
+        write_json(unfinished := record.with_suffix(".new"), names)
+        unfinished.replace(record)

@@ -83,6 +83,28 @@ def test_a_single_shared_sentence_is_scored_and_adapts_nothing(recognised):
     assert rows["test"].all() and not rows["adapt"].any()
 
 
+@pytest.mark.parametrize(
+    ("scored", "other"),
+    [
+        ("Heed. Hid. Head. Had. Hard. Hod. Good morning. Thank you.",) * 2,
+        ("Heed. Hid.",) * 2,
+        ("今天天气很好。我们去公园散步。晚上回家吃饭。",) * 2,
+        ("At 4 the nurse bought 5 pears", "at four the nurse bought five pears"),
+        (
+            "She had your dark suit in greasy wash water all year",
+            "she had your dark suit in uh in greasy wash water all year",
+        ),
+    ],
+)
+def test_a_repeat_is_found_however_it_is_written(scored, other):
+    assert np.all(repeats([(0, scored)], [(1, other)])) and np.all(repeats([(0, other)], [(1, scored)]))
+    assert not np.any(repeats([(0, scored)], [(1, FIRST)]))
+
+
+def test_an_abbreviation_ends_no_sentence():
+    assert len(sentences("We met at 10 a.m. on the 3rd, e.g. here. then we left.")) == 2
+
+
 def test_a_sentence_said_within_one_fold_is_no_leak():
     assert np.any(repeats([(0, FIRST)], [(1, FIRST.upper())]))
     assert not np.any(repeats([(0, FIRST)], [(0, FIRST)]))

@@ -102,7 +102,7 @@ def test_a_killed_run_on_two_threads_resumes_to_the_same_numbers(
         train(whisper, speech[:1], [1], recipe, checkpoint=checkpoint)
     exact = {"atol": 0, "rtol": 0} if whisper.device == "cpu" else {}
     torch.testing.assert_close(resumed, unbroken, **exact)
-    steps = [message.split(":")[0] for message in caplog.messages]
+    steps = [message.partition(": ")[2].partition(",")[0] for message in caplog.messages]
     assert steps == ["resuming after step 1 of 2", "step 2 of 2", "step 1 of 1"]
 
 

@@ -49,7 +49,7 @@ def test_words_depend_on_neither_threads_nor_batch(whisper, say, monkeypatch):
     together = whisper.transcribe(speech)
     assert text_of(together[0]) == SENTENCES[0]
     assert whisper.decode(map(whisper.pieces, speech[::-1])) == together[::-1]
-    monkeypatch.setattr("accent.recognition.neural.engine.BATCH", 1)
+    monkeypatch.setattr("accent.recognition.neural.whisper.BATCH", 1)
     assert whisper.transcribe(speech, threads=2) == together
 
 

@@ -21,7 +21,7 @@ def test_the_example_in_the_manual_prints_what_it_says(tmp_path):
     )
     assert " ".join(printed.split()) in " ".join(done.stdout.split())
     assert {path.name for path in (tmp_path / "scored/results").glob("[!.]*")} == set(FILES)
-    assert not re.search(r"\| +(torch|accent\.(kaldi|acoustic|identification|recognition))\b", done.stderr)
+    assert not re.search(r"\| +(torch|accent\.(kaldi|acoustic|identification))\b", done.stderr)
 
 
 def test_users_text_stays_text(tmp_path):

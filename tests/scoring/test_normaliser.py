@@ -76,6 +76,12 @@ def test_a_word_at_a_time_is_the_same_as_whisper(words):
         ("It cost $1,250.", "it cost one thousand two hundred and fifty dollars"),
         ("I don’t like the colour (grey), Mr. Lee", "i do not like the color gray mister lee"),
         ("Meet at 3:30", "meet at three thirty"),
+        ("OK, I can't, at 5 p.m.", "okay i cannot at five pm"),
+        (
+            "105 people gave $1,000 or 5%",
+            "a hundred and five people gave a thousand dollars or five per cent",
+        ),
+        ("an archaeology flyer", "an archeology flier"),
     ],
 )
 def test_spellings_are_errors_only_by_the_plain_rules(first, second):

@@ -123,3 +123,45 @@ def test_a_kaldi_folder_needs_no_audio_and_runs_no_command(tmp_path):
         (tmp_path / name).write_text(content)
     found, _ = load_references(CorpusSettings(loader="kaldi", path=tmp_path))
     assert found["text"].tolist() == ["hello"] and not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "id\ttext\ttranscription\nu1\tSaid.\tsad\n",
+        "id,text,whisper\nu1,Said.,sad\nu2,said,said\n",
+        '{"id": "u1", "text": "said", "asr_text": "sad"}',
+    ],
+)
+def test_references_are_never_scored_against_themselves_by_mistake(content, tmp_path):
+    with pytest.raises(AccentError, match=r'Call .* "hypothesis"'):
+        read(tmp_path, content)
+    assert read(tmp_path, "id,speaker,text\nu1,ann,said\n").texts == {"u1": "said"}
+    assert read(tmp_path, "id,text,seconds\nu1,sad,2\n").texts == {"u1": "sad"}
+
+
+def test_a_speaker_has_one_accent(tmp_path):
+    (tmp_path / "m.csv").write_text("id,speaker,accent,text\na,1,north,hi\nb,1,NA,hi\nc,1,south,hi\n")
+    with pytest.raises(AccentError, match=r'line 4: speaker "1" has two accents'):
+        load_references(CorpusSettings(path=tmp_path / "m.csv"))
+
+
+@pytest.mark.parametrize(
+    ("options", "files"),
+    [
+        ({"loader": "kaldi"}, {"text": "u1 hi", "utt2spk": "u1 ann", "spk2accent": "ann north"}),
+        ({"loader": "folders"}, {"north/ann/u1.txt": "hi"}),
+        ({"loader": "folders", "pattern": "{accent}/{speaker}/*.wav"}, {"north/ann/u1.lab": "hi"}),
+    ],
+)
+def test_references_need_no_audio(options, files, tmp_path):
+    for name, text in files.items():
+        (tmp_path / "c" / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / "c" / name).write_text(text)
+    references, _ = load_references(CorpusSettings(path=tmp_path / "c", **options))
+    assert [references[name].tolist() for name in ("speaker", "accent", "text")] == [
+        ["ann"],
+        ["north"],
+        ["hi"],
+    ]
+    assert list(read(tmp_path, "u1 high", references).texts.values()) == ["high"]

@@ -75,6 +75,7 @@ def test_init_writes_a_config_that_holds_with_its_suggestions_and_overwrites_not
     accent("init", cwd=tmp_path)
     config = tmp_path / "config.yaml"
     assert validate(read_config(config), config).corpus.path == tmp_path / "manifest.tsv"
+    (tmp_path / "cloud.tsv").touch()
     suggested = re.sub(r"(?m)^# ( *\w+:( |$))", r"\1", config.read_text())
     assert validate(yaml.safe_load(suggested), config).asr
     config.write_text("mine")
@@ -99,3 +100,9 @@ def test_help_imports_no_library():
         [sys.executable, "-X", "importtime", "-m", "accent", "--help"], capture_output=True, text=True
     )
     assert "predict" in done.stdout and not re.search("numpy|pydantic|snakemake|yaml", done.stderr)
+
+
+def test_a_config_that_snakemake_cannot_decode_is_refused_by_name(tmp_path):
+    (tmp_path / "c.yaml").write_text("corpus: m.tsv", encoding="utf-16")
+    with pytest.raises(AccentError, match="Save it as UTF-8"):
+        read_config(tmp_path / "c.yaml")

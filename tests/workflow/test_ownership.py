@@ -9,6 +9,7 @@ import pytest
 from experiment import BOTH_PAPERS, IDENTIFY, edit_manifest, results, rules
 from support import accent, run_workflow
 
+from accent.config import validate
 from accent.errors import AccentError
 from accent.model import Model
 from accent.tsv import read_tsv
@@ -39,6 +40,25 @@ def test_so_do_their_files_where_work_or_a_log_would_go(corpus):
     mine = [put(corpus / "logs/check_rows.log"), put(corpus / "work/data/corpus/kept.json")]
     done = run_workflow(corpus, QUICK, "check", check=False)
     assert done.returncode and all(str(path) in done.stderr and path.read_text() == "mine" for path in mine)
+
+
+def test_a_users_file_in_work_stays_theirs_after_a_run_that_left_it_alone(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    mine, model = put(tmp_path / "work/fusion/all/model/mine.txt"), Path("work/fusion/all/model")
+    claim_folders([Path("work/data/corpus/kept.json")], [])
+    with pytest.raises(AccentError, match=r"mine\.txt was not made by accent"):
+        claim_folders([model], [])
+    mine.unlink()
+    claim_folders([model], [])
+    put(mine)  # as a job would
+    claim_folders([model], [])
+
+
+def test_every_file_that_a_config_names_is_guarded(tmp_path):
+    named = [put(tmp_path / "results" / name) for name in ("corpus.tsv", "B0.txt", "lm.arpa")]
+    asr = {"hypotheses": {"before": named[1]}, "lm": {"arpa": named[2]}}
+    settings = validate({"corpus": {"path": "m.tsv", "metadata": named[0]}, "asr": asr}, tmp_path / "c.yaml")
+    assert set(settings.named_paths) == {tmp_path / "m.tsv", *named}
 
 
 def test_a_run_does_not_replace_the_model_that_its_config_names(tmp_path, monkeypatch):
@@ -181,3 +201,6 @@ def test_score_guards_its_folder_and_a_workflow_gives_the_same_figures(corpus):
     run_workflow(corpus, QUICK | {"asr": {"hypotheses": {"cloud": "cloud.tsv"}}}, "recognise")
     for name in ("wer.tsv", "wer_gaps.tsv", "wer_words.tsv"):
         assert read_tsv(corpus / "results" / name) == read_tsv(corpus / "scored/results" / name)
+    assert "holds an experiment's results" in accent(*command[:3], cwd=corpus, check=False).stderr
+    put(corpus / "cloud.tsv", "x")
+    assert "no hypothesis fits" in accent("check", "config.yaml", cwd=corpus, check=False).stderr
