@@ -16,6 +16,7 @@ from accent.recognition.neural.whisper import Whisper
 
 Probabilities = Mapping[str, float]  # empty for speech that got no accent
 TOP_RATE = 0.5  # as a share of the recipe's
+TOP_BOTTLENECK = 64
 log = logging.getLogger(__name__)
 
 
@@ -73,8 +74,10 @@ def fit_best(
     check = Check(whisper, held, errors, threads)
     plain, shared = check.everyone(()), check.everyone([(pooled, 1.0)])
     verdict = judge(plain, shared)
-    # A decoder adapter costs half as much. It harms other accents, so the pooled one is not of that kind.
-    above = replace(recipe, part="decoder", learning_rate=TOP_RATE * recipe.learning_rate)
+    # Bottlenecks in the decoder can harm other accents, so the pooled adapter has none, and these are narrow.
+    above = replace(
+        recipe, decoder=True, bottleneck=TOP_BOTTLENECK, learning_rate=TOP_RATE * recipe.learning_rate
+    )
     suits, on_top = {}, {}
     for number, accent in enumerate(sorted({example.accent for example in fit})):
         own_fit, own_held = (

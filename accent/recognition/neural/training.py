@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -29,9 +29,9 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Recipe:
-    part: Literal["encoder", "decoder"] = "encoder"
-    bottleneck: int = 64
-    learning_rate: float = 4e-3
+    decoder: bool = False  # whether it has bottlenecks in the decoder too
+    bottleneck: int = 256
+    learning_rate: float = 2e-3
     batch: int = 8
     passes: float = 1.0
     most_steps: int = 2000
@@ -103,8 +103,8 @@ def train(
     batches = [[targets[at] for at in order[block]] for block in blocks(count, recipe.batch)]
     mean_weight = float(np.mean([target.weight * (len(target.tokens) + 1) for target in targets]))
 
-    layers = whisper.upper if recipe.part == "encoder" else range(len(whisper.decoder.layers))
-    sites = [f"{recipe.part}.{number}" for number in layers]
+    sites = [f"encoder.{place}" for place in (*whisper.upper, "out")]
+    sites += [f"decoder.{number}" for number in range(len(whisper.decoder.layers)) if recipe.decoder]
     first = new_adapter(sites, whisper.encoder.config.d_model, recipe.bottleneck, recipe.seed)
     below = [float(values.double().sum()) for values in merge(under, "cpu").values()]
     run = digest(

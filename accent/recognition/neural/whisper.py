@@ -94,7 +94,9 @@ class Whisper:
         states = torch.tensor(piece.states[None]).to(self.device, self.network.dtype)
         for number in self.upper:
             states = self.encoder.layers[number](adapted(adapter, f"encoder.{number}", states), None)
-        return self.decoder.row(self.encoder.layer_norm(states)[0].float(), adapter)
+        return self.decoder.row(
+            adapted(adapter, "encoder.out", self.encoder.layer_norm(states)[0].float()), adapter
+        )
 
     def _cut(self, speech: Speech) -> _Pending:
         longest = min(self.constants.piece_seconds, self.network.extractor.chunk_length)
