@@ -7,7 +7,10 @@ The manifest has `path` and `text`, and may have `start` and `end`. faster-whisp
 
 import argparse
 import csv
+import json
 import random
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -17,6 +20,7 @@ from pathlib import Path
 from typing import get_args
 
 import numpy as np
+import soundfile
 import torch
 import transformers
 
@@ -30,6 +34,7 @@ from accent.recognition.neural.store import fetch
 from accent.recognition.neural.whisper import Whisper
 from accent.recognition.subtitles import text_of
 from accent.scoring.wer import count, line_up
+from benchmarks.timing import cpu_seconds
 
 RATE = 16000
 Transcriber = Callable[[list[Speech]], list[str]]
@@ -98,8 +103,28 @@ def engine(model: str, folder: Path, precisions: list[Precision], threads: int) 
         )
 
 
+def command(saved: Path | None, folder: Path, threads: int) -> System:
+    """The whole command from a cold start, identification included."""
+
+    def run(speech: list[Speech]) -> list[str]:
+        files = [str(folder / f"{number}.wav") for number in range(len(speech))]
+        for file, one in zip(files, speech, strict=True):
+            soundfile.write(file, one.samples, one.rate)
+        words = ["-m", "accent", "transcribe", str(saved), *files, "--json", "--cores", str(threads)]
+        return [it["text"] or "" for it in json.loads(subprocess.check_output([sys.executable, *words]))]
+
+    if saved:
+        yield "accent transcribe", run
+
+
 def main(
-    model: str, manifest: Path, rows: int, threads: int, precisions: list[Precision], skip: list[str]
+    model: str,
+    manifest: Path,
+    rows: int,
+    threads: int,
+    precisions: list[Precision],
+    saved: Path | None,
+    skip: list[str],
 ) -> None:
     speech = sample(manifest, rows)
     normalise = transformers.WhisperTokenizer.from_pretrained(model).normalize
@@ -110,15 +135,16 @@ def main(
         systems = {
             "faster-whisper": faster_whisper(model, Path(folder, "converted"), threads),
             "accent": engine(model, Path(folder, "stored"), precisions, threads),
+            "command": command(saved, Path(folder), threads),
             "transformers": stock(model, threads),
         }
         for name, transcribe in (
             pair for key, system in systems.items() if key not in skip for pair in system
         ):
             transcribe([Speech(speech[0].samples[: 2 * RATE], RATE)])
-            cpu, wall = time.process_time(), time.perf_counter()
+            cpu, wall = cpu_seconds(), time.perf_counter()
             heard = transcribe(speech)
-            cpu, wall = (time.process_time() - cpu) / len(speech), (time.perf_counter() - wall) / len(speech)
+            cpu, wall = (cpu_seconds() - cpu) / len(speech), (time.perf_counter() - wall) / len(speech)
             pairs = (line_up(own, normalise(text).split()) for own, text in zip(said, heard, strict=True))
             wrong = sum(count(own)[1:].sum() for own in pairs)
             print(f"{name}\t{cpu:.3f}\t{wall:.3f}\t{100 * wrong / sum(map(len, said)):.1f}", flush=True)
@@ -131,5 +157,6 @@ if __name__ == "__main__":
     parser.add_argument("--rows", type=int, default=100, help="the size of the sample")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--precisions", nargs="+", choices=get_args(Precision), default=[fastest_precision()])
-    parser.add_argument("--skip", nargs="+", choices=["faster-whisper", "transformers"], default=[])
+    parser.add_argument("--saved", type=Path, help="a saved model with the same Whisper, to time the command")
+    parser.add_argument("--skip", nargs="+", choices=["faster-whisper", "accent", "transformers"], default=[])
     main(**vars(parser.parse_args()))

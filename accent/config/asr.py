@@ -95,7 +95,8 @@ class NeuralSettings(Section):
     model: Pretrained = WHISPER
     """Any Whisper, as a Hugging Face id or a local folder."""
     language: Language = None
-    """The language that is spoken, as a code such as `fr`. Default: `scoring.language`, or else English."""
+    """The language that is spoken, as a code such as `fr`. Default: `scoring.language`, or else English,
+    unless the transcripts look otherwise."""
 
 
 class AsrSettings(Section):

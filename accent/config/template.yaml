@@ -23,7 +23,7 @@ corpus:
 # Recognisers, which are adapted and scored if the corpus has transcripts. `neural` is Whisper, and needs the
 # encoder extra. The papers' Kaldi recogniser needs transcribed native speech as its `baseline`.
 #+ asr:
-#+   neural: {model: openai/whisper-small, language: en}
+#+   neural: {model: openai/whisper-small}  # and `language: fr`, say, for other speech than English
 #   baseline: {corpus: {path: native/manifest.tsv}}
 #   reference_accent: english_usa  # the accent nearest to the baseline's
 #   hypotheses: {cloud: cloud.tsv}  # other recognisers' output, scored beside ours

@@ -83,6 +83,16 @@ def test_speech_that_gets_no_accent_gets_its_words(run, tmp_path):
         model.transcribe(tmp_path / "narrow.wav", recogniser="kaldi")
 
 
+def test_transcripts_that_are_not_english_need_their_language_named(tiny, say, tmp_path):
+    rows = [[f"{n}.wav", n, "ab"[n % 2], f"il fait beau {n}"] for n in range(12)]
+    for path, *_ in rows:
+        soundfile.write(tmp_path / path, say(path).samples, 16000)
+    write_tsv(tmp_path / "m.tsv", ["path", "speaker", "accent", "text"], rows)
+    config = {"corpus": "m.tsv", "systems": ["encoder"], "asr": {"neural": None}}
+    assert "may not be English" in run_workflow(tmp_path, config, "--dry-run", check=False).stderr
+    run_workflow(tmp_path, config | {"scoring": {"language": "fr"}}, "--dry-run")
+
+
 @pytest.mark.parametrize(
     ("rates", "first"),
     [({}, "neural"), ({"best": 9, "neural/best": 8}, "neural"), ({"best": 9, "neural/best": 10}, "kaldi")],

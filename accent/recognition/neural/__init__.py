@@ -1,8 +1,12 @@
 """Whisper, with small adapters that are kept only where they help."""
 
+import functools
 from typing import TYPE_CHECKING
 
+from accent.config.scoring import ScoringSettings
 from accent.corpus.table import ALL, tested_rows
+from accent.corpus.text import language_of
+from accent.corpus.views import WHOLE
 from accent.errors import AccentError
 from accent.plugins import Prepared
 from accent.recognition.recogniser import Recogniser
@@ -14,11 +18,20 @@ WHISPER = "work/neural/whisper"
 MEM_MB = 4500
 
 
+@functools.lru_cache(1)
 def language(experiment: "Experiment") -> str:
     asr = experiment.settings.asr
     if not (asr and asr.neural):
         raise AccentError("asr.recognisers: ask for the neural recogniser with `neural: {}` under asr.")
-    return asr.neural.language or experiment.settings.scoring.language or "en"
+    if named := asr.neural.language or experiment.settings.scoring.language:
+        return named
+    # Told that other speech is English, Whisper would translate it.
+    texts = set(experiment.datasets[WHOLE].rows["text"]) - {""}
+    if texts and not language_of(texts, ScoringSettings()):
+        raise AccentError(
+            "asr.neural.language: the transcripts may not be English. Name their language, as in en or fr."
+        )
+    return "en"
 
 
 def cached_keys(experiment: "Experiment") -> dict[str, list[str]]:
