@@ -122,6 +122,8 @@ class Findings:
                     difference, p = float(row["difference"]), float(row["p"])
                     side = "below" if difference < 0 else "above"
                     verdict = level if p >= SIGNIFICANT else better if difference < 0 else worse
+                    if self.table("conditions", condition=row["against"], others_seconds="0.0"):
+                        verdict = "that backed off to the baseline, so this shows nothing of accent"
                     sentences.append(
                         f"{selected} is {abs(difference):.1f} points {side} "
                         f"{row['against']} ({meaning[row['against']]}; p = {p:.2g}): {verdict}."

@@ -12,6 +12,8 @@ from support import accent, run_workflow
 from accent.corpus import espeak
 from accent.model import Model
 from accent.model.folder import best_first
+from accent.recognition.neural.model import WhisperTranscriber
+from accent.recognition.subtitles import text_of
 from accent.tsv import read_tsv, write_tsv
 
 NOUNS = "house car book door water money people world room table window story city night music paper day road"
@@ -70,6 +72,14 @@ def test_the_saved_model_holds_one_network_and_writes_words_and_subtitles(run, t
     number, times, words = (tmp_path / "srt/a/late.srt").read_text().strip().splitlines()
     assert (number, times[:8], words) == ("1", "00:00:02", speech["text"])
     assert "late.srt exists already" in accent(*arguments, check=False).stderr
+
+
+def test_a_recording_far_longer_than_the_training_clips_is_heard_without_adapters(run, say):
+    transcriber = WhisperTranscriber(run[0] / "results/model/neural")
+    speech = [say("We sing of the house. " * times) for times in (1, 3)]
+    plain = list(map(text_of, transcriber.whisper.transcribe(speech)))
+    short, long = transcriber.transcribe(speech, np.array([[0.0, 1.0]] * 2))
+    assert short != plain[0] and long == plain[1]
 
 
 def test_speech_that_gets_no_accent_gets_its_words(run, tmp_path):

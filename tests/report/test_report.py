@@ -11,14 +11,14 @@ from accent.tsv import write_tsv
 WER = {"B0": (30, 0), "B2": (20, 0), "S0-90": (24, 90), "S0": (27, 30), "A1": (21, 30), "pooled": (22, 0)}
 
 
-def recognised(folder, difference=-1, p=0.5):
+def recognised(folder, difference=-1, p=0.5, adapted=60.0):
     shifts = {"all": 0, "far": 5, "near": -5}
     rows = [
         (name, accent, *[wer + by] * 3) for name, (wer, _) in WER.items() for accent, by in shifts.items()
     ]
     write_tsv(folder / "wer.tsv", ["condition", "accent", "wer", "ci_low", "ci_high"], rows)
-    rows = [(name, "described", seconds) for name, (_, seconds) in WER.items()]
-    write_tsv(folder / "conditions.tsv", ["condition", "description", "own_seconds"], rows)
+    rows = [(name, "described", seconds, adapted) for name, (_, seconds) in WER.items()]
+    write_tsv(folder / "conditions.tsv", ["condition", "description", "own_seconds", "others_seconds"], rows)
     rows = [("A1", "pooled", difference, p), ("B2", "pooled", -9, 0.001)]
     write_tsv(folder / "wer_tests.tsv", ["condition", "against", "difference", "p"], rows)
     return Findings(folder.iterdir())
@@ -32,6 +32,11 @@ def test_selection_is_judged_by_its_own_test_against_the_pooled_model(tmp_path, 
     figures, judgement = recognised(tmp_path, difference, p).recognition()
     assert "30.0% for B0" in figures and "21.0% for A1" in figures
     assert verdict in judgement and ("below" in judgement) == (difference < 0)
+
+
+def test_a_control_that_adapted_to_nothing_proves_nothing(tmp_path):
+    _, judgement = recognised(tmp_path, -9, 0.001, adapted=0.0).recognition()
+    assert "backed off to the baseline" in judgement and "pays" not in judgement
 
 
 def test_word_error_is_drawn_in_the_papers_order(tmp_path):

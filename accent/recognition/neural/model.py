@@ -12,6 +12,7 @@ from accent.files import link, read_json, write_json
 from accent.recognition.subtitles import Segment, text_of
 
 INDEX = "recogniser.json"
+LONGER = 1.25  # than nearly all of its training rows, a recording may be and still get the adapters
 
 
 def fit(
@@ -27,8 +28,10 @@ def fit(
     for path in whisper.glob("[!.]*"):
         link(path, folder / path.name)
     link(best, folder / "best")
-    seconds = float(rows["seconds"][rows["text"] != ""].sum())
-    write_json(folder / INDEX, {"language": language, "accents": accents, "rate": rate, "seconds": seconds})
+    lengths = rows["seconds"][rows["text"] != ""]
+    longest = LONGER * float(np.quantile(lengths, 0.99)) if len(lengths) else 0.0
+    index = {"language": language, "accents": accents, "rate": rate, "longest": longest}
+    write_json(folder / INDEX, index | {"seconds": float(lengths.sum())})
 
 
 class WhisperTranscriber:
@@ -43,17 +46,25 @@ class WhisperTranscriber:
             index["accents"],
             index["rate"],
         )
+        self.longest = index["longest"]
         self.seconds = 0.0 if self.best.choice == "none" else index["seconds"]
 
     def segments(
         self, speech: Sequence[Speech], accents: np.ndarray, threads: int = 1
     ) -> list[list[Segment]]:
-        mixes = [self.best.mix(dict(zip(self.accents, row, strict=True))) for row in accents.tolist()]
+        mixes = [
+            self.best.mix(dict(zip(self.accents, row, strict=True))) if self._familiar(one) else []
+            for one, row in zip(speech, accents.tolist(), strict=True)
+        ]
         heard = (self._as_trained(one) if mix else one for one, mix in zip(speech, mixes, strict=True))
         return self.whisper.transcribe(heard, mixes, threads)
 
     def transcribe(self, speech: Sequence[Speech], accents: np.ndarray, threads: int = 1) -> list[str]:
         return list(map(text_of, self.segments(speech, accents, threads)))
+
+    def _familiar(self, speech: Speech) -> bool:
+        """Adapters that have heard only short clips end a long one early."""
+        return min(len(speech.samples) / speech.rate, self.whisper.constants.piece_seconds) <= self.longest
 
     def _as_trained(self, speech: Speech) -> Speech:
         """Adapters were checked only on the experiment's band. Whisper alone gains from a wider one."""
