@@ -18,7 +18,7 @@ from accent.identification.scores import load_scores
 from accent.kaldi.archives import read_waves, stream
 from accent.model import Model
 from accent.report.summary import show
-from accent.tsv import read_tsv, write_tsv
+from accent.tsv import cell, read_tsv, write_tsv
 
 RATE, SPEAKERS = 8000, 24
 ACCENTS = ["<i>north</i> & $x_1$", "=1+1", "_östlich 100%"]
@@ -212,7 +212,7 @@ def test_two_labels_cut_into_pieces_and_tested_on_another_corpus(tmp_path):
             > 0.85
         )
     answers = Model(tmp_path / "results/model").predict(*(tmp_path / row["path"] for row in rows[32:]))
-    assert [answer.accent for answer in answers] == [row["accent"].removeprefix("'") for row in rows[32:]]
+    assert [answer.accent for answer in answers] == [cell(row["accent"]) for row in rows[32:]]
 
 
 def test_an_unbalanced_corpus_with_nothing_to_learn_says_so_and_gives_no_answer(tmp_path):
