@@ -36,9 +36,14 @@ def names_of(*names: str) -> dict[str, str]:
     return {name: OTHER_NAMES[name] for name in names}
 
 
+def plain_heading(heading: str) -> str:
+    """A column's name as `OTHER_NAMES` spells them."""
+    return re.sub(r"[\W_]", "", heading.lower())
+
+
 def _columns(header: Sequence[str], names: Mapping[str, str]) -> dict[str, list[int]]:
     """Where each known column is. Its own name wins over its other names."""
-    plain = [re.sub(r"[\W_]", "", cell.lower()) for cell in header]
+    plain = list(map(plain_heading, header))
     found = {}
     for name, others in names.items():
         for spellings in ([name], others.split()):

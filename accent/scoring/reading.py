@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from accent.corpus.layouts import MasterLabels, find, htk_words
-from accent.corpus.sheets import LINES_ABOVE_HEADER, OTHER_NAMES, read_sheet
+from accent.corpus.sheets import LINES_ABOVE_HEADER, OTHER_NAMES, plain_heading, read_sheet
 from accent.corpus.table import Table
 from accent.corpus.text import normalise
 from accent.corpus.textfiles import read_text
@@ -36,12 +36,8 @@ class Entry(NamedTuple):
     text: str
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
-
-
 def _field(name: str) -> str:
-    return FIELDS.get(_plain(name), "")
+    return FIELDS.get(plain_heading(name), "")
 
 
 def _entry(place: str, record: Mapping[str, object]) -> Entry:
@@ -152,7 +148,7 @@ def _entries(path: Path, matcher: Matcher, headings: list[str]) -> Iterable[Entr
 def _refuse_references(path: Path, headings: Sequence[str], pairs: Iterable[tuple[str, str]]) -> None:
     """A column called `text` may hold the references, with the output beside it under a name of its own."""
     known = {word for name, others in OTHER_NAMES.items() for word in (name, *others.split())}
-    unknown = [it for it in headings if it.strip() and not _field(it) and _plain(it) not in known]
+    unknown = [it for it in headings if it.strip() and not _field(it) and plain_heading(it) not in known]
     if (
         unknown
         and "hypothesis" not in map(_field, headings)

@@ -1,6 +1,5 @@
 """A corpus as references, read without touching its audio."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,7 +10,7 @@ from accent.corpus.loading import load_rows
 from accent.corpus.notes import current
 from accent.corpus.rows import plain, tidy
 from accent.corpus.selection import kept, select
-from accent.corpus.sheets import OTHER_NAMES, read_sheet
+from accent.corpus.sheets import OTHER_NAMES, plain_heading, read_sheet
 from accent.corpus.table import Table
 from accent.errors import AccentError, stop
 from accent.scoring import manifest
@@ -35,7 +34,7 @@ MAX_VALUES = 250
 
 def _column(name: str, table: Table, corpus: CorpusSettings) -> list[str]:
     """A column of the manifest, joined by line, or else of `metadata`, joined by speaker."""
-    names = {"speaker": OTHER_NAMES["speaker"], "wanted": re.sub(r"[\W_]", "", name.lower())}
+    names = {"speaker": OTHER_NAMES["speaker"], "wanted": plain_heading(name)}
     index = corpus.path / "validated.tsv" if corpus.path and corpus.path.is_dir() else corpus.path
     sheets = [(index, "place")] if corpus.loader in ("manifest", "common_voice") else []
     for path, join in [*sheets, (corpus.metadata, "speaker")]:
