@@ -31,10 +31,7 @@ PLAIN = ["--acoustic-scale=0.2", "--beam=10"]  # Kaldi's own beam of 16 would fl
 
 def main(directory: Path) -> None:
     work = directory / "work"
-    baseline, compact = (
-        Baseline(work / "asr/baseline"),
-        ContextFreeModel.load(directory / CONTEXT_FREE),
-    )
+    baseline, compact = (Baseline(work / "asr/baseline"), ContextFreeModel.load(directory / CONTEXT_FREE))
     table, names = Table.load(work / "data/corpus/utterances.json"), baseline.phones.names
     features = dict(stream(sorted(work.glob("data/corpus/*/mfcc.ark")), read_matrices))
     alignments = dict(stream(work.glob("asr/corpus/*/ali.ark"), read_integers))

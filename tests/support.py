@@ -8,6 +8,9 @@ from pathlib import Path
 import pytest
 import yaml
 
+from accent.corpus.audio import read_recording
+from accent.corpus.table import Speech
+
 
 def accent(*arguments, check=True, **options):
     command = [sys.executable, "-m", "accent", *map(str, arguments)]
@@ -33,3 +36,8 @@ def real_data(name):
     if not path.exists():
         pytest.skip(f"ACCENT_TEST_DATA has no {name}")
     return path.resolve()
+
+
+def read_speech(path, rate, text=""):
+    """A whole file, exactly as the workflow converts it."""
+    return Speech(read_recording(path, rate).speech(), rate, text)

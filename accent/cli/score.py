@@ -51,7 +51,7 @@ def write(folder: Path, settings: Settings, paths: dict[str, Path]) -> None:
     results.write_results(folder, references, systems, scoring, settings.seed)
     write_tsv(folder / "rejected.tsv", ["id", "path", "reason"], left_out)
     config = settings.model_dump(mode="json", exclude_unset=True) | {
-        "hypotheses": {name: str(path) for name, path in paths.items()},
+        "hypotheses": {name: str(path) for name, path in paths.items()}
     }
     versions = {"accent": __version__, "python": platform.python_version(), "numpy": np.__version__}
     facts = {"synthetic": settings.corpus.loader == "demo", "versions": versions, "config": config}

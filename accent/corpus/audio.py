@@ -9,7 +9,6 @@ import soxr
 
 from accent.corpus.media import BadAudio, Bytes, blocks, cut_off, opened, recorded_rate
 from accent.corpus.places import bytes_at
-from accent.corpus.table import Speech
 
 MIN_RATE = 8000
 MIN_SECONDS = 0.25
@@ -113,11 +112,3 @@ def decode(data: Bytes, rate: int) -> Recording:
 def read_recording(path: Path, rate: int) -> Recording:
     with bytes_at(str(path)) as data:
         return decode(data, rate)
-
-
-def read_speech(path: Path, rate: int, text: str = "") -> Speech:
-    """A whole file, exactly as the workflow converts it."""
-    try:
-        return Speech(read_recording(path, rate).speech(), rate, text)
-    except BadAudio as reason:
-        raise type(reason)(f"{path}: {reason}.") from None

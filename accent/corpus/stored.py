@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 
@@ -40,3 +41,6 @@ def write_view(rows: Table, source: Path, cut: Cutter, rate: int, waves: Path) -
             pieces += [piece._replace(seconds=len(samples) / rate) for piece, samples in made]
             write_waves(file, ((piece.key, samples) for piece, samples in made), rate)
     return pieces
+
+
+TableSpeech = Annotated[StoredSpeech, StoredSpeech]  # as a step asks for it

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
-from accent.corpus.folds import inner_folds
+from accent.corpus import folds
 from accent.corpus.table import Table, speaker_weights, training_rows
 
 
@@ -19,11 +20,11 @@ class Rows:
     inner: np.ndarray  # (rows,) the inner fold
 
     @classmethod
-    def of(cls, table: Table, fold: str, count: int, seed: int) -> "Rows":
-        """In `count` inner folds. A speaker has the same one in every view."""
+    def of(cls, table: Table, fold: str, inner_folds: int, seed: int) -> "Rows":
+        """A speaker has the same inner fold in every view."""
         accents, training = np.unique(table["accent"]), table.where(training_rows(table, fold))
         speakers, labels = training["speaker_key"], np.searchsorted(accents, training["accent"])
-        inner = inner_folds(training, count, seed)
+        inner = folds.inner_folds(training, inner_folds, seed)
         return cls(accents, training["key"], speakers, labels, speaker_weights(speakers), inner)
 
     def where(self, mask: np.ndarray) -> "Rows":
@@ -33,3 +34,6 @@ class Rows:
         """Scores of all the rows, by `score(seen, held)` on two masks of them for each inner fold."""
         parts = [score(self.inner != number, self.inner == number) for number in np.unique(self.inner)]
         return np.concatenate(parts)[np.argsort(np.argsort(self.inner, kind="stable"))]
+
+
+FoldRows = Annotated[Rows, Rows.of]  # as a step asks for them

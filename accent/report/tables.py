@@ -84,10 +84,7 @@ def accuracy(run: Findings) -> Sheet:
 def votes(run: Findings) -> Sheet:
     """The first paper's Table 1."""
     found = {row["system"]: estimate(row) for row in run.table("accuracy")}
-    protocols = {
-        "picked on training": "ivector/vote",
-        "picked on test": "ivector-test-selected",
-    }
+    protocols = {"picked on training": "ivector/vote", "picked on test": "ivector-test-selected"}
     if "ivector-loso" in found:
         protocols["one speaker left out"] = "ivector-loso-test-selected"
     if "ivector" in found:

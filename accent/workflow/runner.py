@@ -3,7 +3,8 @@
 A step's parameters are filled by name from the rule's inputs, outputs, settings and wildcards, converted to
 the annotated types. Also on offer are `threads`; `listing`, the folder of the planned rows; `scratch`, a
 folder that survives a killed job as long as the job's inputs stay the same; and `bind`, which gives a
-plug-in's function with the parameters that the rule has filled likewise.
+plug-in's function with the parameters that the rule has filled likewise. A parameter of the type
+`Annotated[Thing, function]` gets what that function returns, whose own parameters are filled in the same way.
 """
 
 import contextlib
@@ -17,7 +18,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, get_origin
 from urllib.parse import unquote
 
 from accent.errors import AccentError
@@ -53,7 +54,10 @@ def arguments_of(
     arguments = {}
     for name, parameter in inspect.signature(function, eval_str=True).parameters.items():
         value, kind = offered.get(name), parameter.annotation
-        if callable(value):
+        if get_origin(kind) is Annotated:
+            (make,) = kind.__metadata__
+            arguments[name] = make(**arguments_of(make, offered, settings))
+        elif callable(value):
             arguments[name] = value()
         elif kind in (Table, Table | None) and value:
             arguments[name] = load_table(Path(offered["listing"]), Path(value), settings[name]["columns"])

@@ -98,12 +98,7 @@ def test_all_of_it_is_read_at_the_rate_that_planning_saw(tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    "make",
-    [
-        lambda: tag(b"", 5000) + mp3(),
-        unsized_flac,
-        lambda: encoded("webm", "libopus", 48000),
-    ],
+    "make", [lambda: tag(b"", 5000) + mp3(), unsized_flac, lambda: encoded("webm", "libopus", 48000)]
 )
 def test_truncated(tmp_path, make):
     data = make()

@@ -4,10 +4,9 @@ import json
 
 import numpy as np
 import soundfile
-from support import accent, run_workflow
+from support import accent, read_speech, run_workflow
 
 from accent.config import validate
-from accent.corpus.audio import read_speech
 from accent.corpus.espeak import phonemes
 from accent.corpus.planning import plan_datasets
 from accent.corpus.table import Table

@@ -7,13 +7,7 @@ from accent.corpus.table import Table
 from accent.errors import AccentError
 from accent.identification.aligned.distinctions import distinctions
 from accent.identification.aligned.model import SegmentClassifier
-from accent.identification.aligned.segments import (
-    DURATION,
-    LIKENESS,
-    Measured,
-    part_means,
-    without_voice,
-)
+from accent.identification.aligned.segments import DURATION, LIKENESS, Measured, part_means, without_voice
 from accent.identification.aligned.supervectors import accdist
 from accent.identification.aligned.training import fit
 from accent.identification.rows import Rows

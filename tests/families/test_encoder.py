@@ -3,9 +3,8 @@ import shutil
 import numpy as np
 import pytest
 from experiment import IDENTIFY, write_corpus
-from support import run_workflow
+from support import read_speech, run_workflow
 
-from accent.corpus.audio import read_speech
 from accent.corpus.table import Table
 from accent.errors import AccentError
 from accent.identification.fusion.model import Fusions

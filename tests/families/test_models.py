@@ -4,8 +4,8 @@ import sys
 
 import numpy as np
 import pytest
+from support import read_speech
 
-from accent.corpus.audio import read_speech
 from accent.corpus.table import Table
 from accent.identification import families
 from accent.identification.scores import load_scores

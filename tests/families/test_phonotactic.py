@@ -57,13 +57,13 @@ def test_merging_keeps_each_states_mean_and_variance(fold):
 
 def rerun(fold, folder, table, counts):
     """Fold 0 again, step by step, with other labels or statistics."""
-    work, given = fold / "work", {"table": table, "fold": "0", "inner_folds": 4, "seed": 0}
+    work, given = fold / "work", {"table": table, "fold": "0", "rows": Rows.of(table, "0", 4, 0)}
     shared = {"context_free": work / "asr/context-free.npz", "recognisers": folder / "recognisers"}
     given |= shared | {"baseline": work / "asr/baseline"}
     alignments = sorted(work.glob("asr/corpus/*/ali.ark"))
     steps.adapt(**given, corpus=table, min_frames=500, counts=counts, alignments=alignments)
     steps.decode(**shared, features=sorted(work.glob("data/corpus/*/mfcc.ark")), phones=folder / "phones.npz")
-    read, rows = functools.partial(load_phones, phones=[folder / "phones.npz"]), Rows.of(table, "0", 4, 0)
+    read, rows = functools.partial(load_phones, phones=[folder / "phones.npz"]), given["rows"]
     validation = Validation(
         lambda rows, model: fit(rows, read, model, 4, given["baseline"], **shared),
         PhoneClassifier,

@@ -4,13 +4,13 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import read_speech
 
 from accent.acoustic import training
 from accent.acoustic.alignment import align, alignment_lexicon, segment
 from accent.acoustic.baseline import Baseline, PhoneSet
 from accent.acoustic.features import FrontEnd
 from accent.acoustic.own_model import take
-from accent.corpus.audio import read_speech
 from accent.corpus.demo.voices import record
 from accent.corpus.table import Speech
 from accent.errors import AccentError

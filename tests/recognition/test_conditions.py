@@ -5,10 +5,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from support import read_speech
 
 from accent.acoustic.counts import load_counts
 from accent.acoustic.lm import bigrams
-from accent.corpus.audio import read_speech
 from accent.corpus.table import Speech
 from accent.corpus.text import normalise
 from accent.errors import AccentError

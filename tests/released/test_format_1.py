@@ -11,8 +11,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from support import read_speech
 
-from accent.corpus.audio import read_speech
 from accent.model import Model
 
 pytest.importorskip("transformers")

@@ -50,12 +50,7 @@ class _Job(NamedTuple):
 class Whisper:
     """A stored model."""
 
-    def __init__(
-        self,
-        folder: Path,
-        language: str = "en",
-        precision: Precision | None = None,
-    ) -> None:
+    def __init__(self, folder: Path, language: str = "en", precision: Precision | None = None) -> None:
         self.constants = store.Constants.load(folder)
         if language not in self.constants.prompts:
             raise AccentError(

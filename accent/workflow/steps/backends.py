@@ -10,7 +10,7 @@ from accent.identification.ivector.classification import as_in_the_paper, fit_ba
 from accent.identification.ivector.extractor import Extractor
 from accent.identification.ivector.model import load_ivectors, supervector_basis, system_name
 from accent.identification.ivector.voting import vote_on_test
-from accent.identification.rows import Rows
+from accent.identification.rows import FoldRows
 from accent.identification.scores import Systems, load_scores, save_scores
 from accent.kaldi.gmm import DiagonalGmm
 
@@ -23,18 +23,12 @@ def classify(
     extractors: list[Path],
     ivectors: list[Path],
     backends: BackendSettings,
-    inner_folds: int,
-    seed: int,
+    rows: FoldRows,
     fitted: list[Path],
     scores: Path,
     paper_scores: Path,
 ) -> None:
-    rows, gmm, inner, paper = (
-        Rows.of(table, fold, inner_folds, seed),
-        DiagonalGmm.load(ubm),
-        Systems(),
-        Systems(),
-    )
+    gmm, inner, paper = DiagonalGmm.load(ubm), Systems(), Systems()
     for extractor, archive, path in zip(extractors, ivectors, fitted, strict=True):
         vectors, basis = (
             load_ivectors(archive, table["key"]),

@@ -1,18 +1,19 @@
 """What every family goes through: fitting, fusion, and speech other than the rows that it was tested on."""
 
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 
 from accent.corpus.cuts import PieceLength
-from accent.corpus.stored import StoredSpeech
+from accent.corpus.stored import StoredSpeech, TableSpeech
 from accent.corpus.table import Table, places_of, scored_rows
 from accent.files import write_json
 from accent.identification.families import family
 from accent.identification.fusion.model import Fusions
 from accent.identification.identifier import Identifier
 from accent.identification.lengths import shortened
-from accent.identification.rows import Rows
+from accent.identification.rows import FoldRows, Rows
 from accent.identification.scores import FUSED, Systems, load_scores, save_scores
 from accent.identification.validation import Validation, save_fold
 from accent.plugins import Bind, PlugIn, resolve
@@ -47,12 +48,10 @@ def _headlines(paths: list[Path], keys: np.ndarray) -> Systems:
     return {table.system: table.scores[places_of(table.keys, keys)] for table in tables}
 
 
-def fuse(
-    table: Table, fold: str, inner_folds: int, seed: int, families: list[Path], scores: Path, model: Path
-) -> None:
+def fuse(table: Table, fold: str, rows: FoldRows, families: list[Path], scores: Path, model: Path) -> None:
     from accent.identification.fusion.training import fuse_families
 
-    rows, tested = Rows.of(table, fold, inner_folds, seed), table["key"][scored_rows(table, fold)]
+    tested = table["key"][scored_rows(table, fold)]
     training = _headlines(families, rows.keys)
     fusions, inner = fuse_families(training, rows, [name for name in training if family(name).needs_text])
     fusions.save(model)
@@ -63,35 +62,25 @@ def _identifier(models: list[Path], fusion: Path, chunk: float | None) -> Identi
     return Identifier({path.parts[-3]: path for path in models}, Fusions.load(fusion), PieceLength.of(chunk))
 
 
+Loaded = Annotated[Identifier, _identifier]
+
+
 def shorten(
     table: Table,
     fold: str,
-    waves: list[Path],
-    rate: int,
-    models: list[Path],
-    fusion: Path,
+    speech: TableSpeech,
+    identifier: Loaded,
     scores: list[Path],
-    chunk: float | None,
     speakers: int,
     answers: Path,
 ) -> None:
     tested = table.where(scored_rows(table, fold))
-    known, speech = _headlines(scores, tested["key"]), StoredSpeech(table, waves, rate)
-    write_json(answers, list(shortened(tested, speech, _identifier(models, fusion, chunk), known, speakers)))
+    known = _headlines(scores, tested["key"])
+    write_json(answers, list(shortened(tested, speech, identifier, known, speakers)))
 
 
-def identify_view(
-    table: Table,
-    fold: str,
-    waves: list[Path],
-    rate: int,
-    models: list[Path],
-    fusion: Path,
-    chunk: float | None,
-    scores: Path,
-) -> None:
-    keys, identifier = table["key"][scored_rows(table, fold)], _identifier(models, fusion, chunk)
-    speech = StoredSpeech(table, waves, rate)
+def identify_view(table: Table, fold: str, speech: TableSpeech, identifier: Loaded, scores: Path) -> None:
+    keys = table["key"][scored_rows(table, fold)]
     by_shard = [identifier.scores(speech(own["key"].tolist())) for own in table.find(keys).by_shard()]
     fused = np.concatenate(
         [np.empty((0, len(identifier.fusions.accents))), *(own[FUSED] for own in by_shard)]

@@ -1,6 +1,7 @@
 """Features, codebooks, UBMs and extractors."""
 
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 
@@ -29,30 +30,19 @@ def compute_features(waves: Path, rate: int, feats: Path, lengths: Path) -> None
 
 def _sample(table: Table, fold: str, feats: list[Path], lengths: list[Path], size: int) -> np.ndarray:
     frames = {key: count for path in lengths for key, count in read_json(path).items()}
-    return ubm_sample(
-        feats, {key: frames[key] for key in table["key"][training_rows(table, fold)].tolist()}, size
-    )
+    keys = table["key"][training_rows(table, fold)].tolist()
+    return ubm_sample(feats, {key: frames[key] for key in keys}, size)
 
 
-def codebook(
-    table: Table, fold: str, size: int, feats: list[Path], lengths: list[Path], half: list[Path], codes: Path
-) -> None:
-    np.save(codes, grow(_sample(table, fold, feats, lengths, size), size, *map(np.load, half)))
+Sample = Annotated[np.ndarray, _sample]
 
 
-def ubm(
-    table: Table,
-    fold: str,
-    size: int,
-    feats: list[Path],
-    lengths: list[Path],
-    codes: Path,
-    engine: str,
-    passes: int,
-    ubm: Path,
-    scratch: Path,
-) -> None:
-    link(train_ubm(_sample(table, fold, feats, lengths, size), np.load(codes), engine, passes, scratch), ubm)
+def codebook(frames: Sample, size: int, half: list[Path], codes: Path) -> None:
+    np.save(codes, grow(frames, size, *map(np.load, half)))
+
+
+def ubm(frames: Sample, codes: Path, engine: str, passes: int, ubm: Path, scratch: Path) -> None:
+    link(train_ubm(frames, np.load(codes), engine, passes, scratch), ubm)
 
 
 def statistics(
@@ -74,22 +64,27 @@ def statistics(
         write_matrices(file, ((key, gather(frames)) for key, frames in stream(feats, keys=keys)))
 
 
+def _training(
+    ubm: Path, statistics: list[Path], feats: list[Path], posteriors: list[Path], scratch: Path
+) -> ExtractorTraining:
+    index = binaries.join_posteriors(posteriors, scratch / "post.scp") if posteriors else None
+    return ExtractorTraining(DiagonalGmm.load(ubm), statistics, feats, index)
+
+
+Training = Annotated[ExtractorTraining, _training]
+
+
 def extractor(
+    training: Training,
     table: Table,
     fold: str,
     dim: int,
-    ubm: Path,
-    statistics: list[Path],
-    feats: list[Path],
-    posteriors: list[Path],
     passes: int,
     seed: int,
     extractor: Path,
     ivectors: Path,
     scratch: Path,
 ) -> None:
-    index = binaries.join_posteriors(posteriors, scratch / "post.scp") if posteriors else None
-    training = ExtractorTraining(DiagonalGmm.load(ubm), statistics, feats, index)
     link(training.train(table["key"][training_rows(table, fold)], dim, passes, seed, scratch), extractor)
     training.extract(extractor, set(table["key"].tolist()), ivectors)
 

@@ -2,6 +2,7 @@
 
 import logging
 from pathlib import Path
+from typing import Annotated
 
 from accent.corpus.table import Speech, Table
 from accent.identification.fusion.model import probabilities_of
@@ -25,52 +26,41 @@ def cache(
     write_cache(Whisper(whisper, language), speech, cache, threads)
 
 
-def train(
+def _fold(
     table: Table,
     whisper: Path,
     language: str,
     caches: list[Path],
     fold: str,
-    whose: str,
-    accents: list[str],
     rules: tuple[str, str],
     seed: int,
-    adapters: Path,
-    scratch: Path,
-    threads: int,
-) -> None:
-    _show_progress(fold)
-    own = Fold(Whisper(whisper, language), adapting_rows(table, fold, False), caches, rules, seed)
+) -> Fold:
+    progress = logging.StreamHandler()
+    progress.setFormatter(logging.Formatter(f"Adapters of fold {fold}, %(message)s"))
+    logging.getLogger("accent.recognition.neural").addHandler(progress)
+    return Fold(Whisper(whisper, language), adapting_rows(table, fold, False), caches, rules, seed)
+
+
+OwnFold = Annotated[Fold, _fold]
+
+
+def train(own: OwnFold, whose: str, accents: list[str], adapters: Path, scratch: Path, threads: int) -> None:
     wanted = own.of_accents(accents) if whose == "accents" else {"pooled": own.everyone.weights}
     own.train(wanted, adapters, scratch, threads)
 
 
 def choose(
-    table: Table,
+    own: OwnFold,
     identified: Table,
     scores: Path | None,
-    whisper: Path,
-    language: str,
-    caches: list[Path],
     pooled: Path,
-    fold: str,
-    rules: tuple[str, str],
-    seed: int,
     best: Path,
     scratch: Path,
     threads: int,
 ) -> None:
-    _show_progress(fold)
-    own = Fold(Whisper(whisper, language), adapting_rows(table, fold, False), caches, rules, seed)
     heard_as: list[dict[str, float]] = [{}] * len(own.rows)
     if scores and len(own.rows):
         fused = load_scores(scores)[0]
         rows = probabilities_of(held_out_scores(fused, identified, own.rows))
         heard_as = [dict(zip(fused.accents.tolist(), row, strict=True)) for row in rows.tolist()]
     own.best(pooled, heard_as, scratch, threads).save(best)
-
-
-def _show_progress(fold: str) -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter(f"Adapters of fold {fold}, %(message)s"))
-    logging.getLogger("accent.recognition.neural").addHandler(handler)

@@ -11,7 +11,7 @@ from accent.corpus.table import Table, scored_rows, training_rows
 from accent.files import read_json, write_json
 from accent.identification.phonotactic.adaptation import adapted_means, phone_graph
 from accent.identification.phonotactic.recognisers import recognise, save_phones
-from accent.identification.rows import Rows
+from accent.identification.rows import FoldRows
 from accent.identification.scores import TEST
 from accent.kaldi.archives import read_integers, read_matrices, stream
 
@@ -20,8 +20,7 @@ def adapt(
     table: Table,
     corpus: Table,
     fold: str,
-    inner_folds: int,
-    seed: int,
+    rows: FoldRows,
     min_frames: float,
     baseline: Path,
     context_free: Path,
@@ -30,10 +29,7 @@ def adapt(
     recognisers: Path,
 ) -> None:
     native, merged = Baseline(baseline), ContextFreeModel.load(context_free)
-    rows, adapting = (
-        Rows.of(table, fold, inner_folds, seed),
-        corpus.where(training_rows(corpus, fold, "adapt")),
-    )
+    adapting = corpus.where(training_rows(corpus, fold, "adapt"))
     aligned = (ids for _, ids in stream(alignments, read_integers, set(adapting["key"].tolist())))
     recognisers.mkdir(parents=True, exist_ok=True)
     (recognisers / "graph.fst").write_bytes(phone_graph(native, merged, aligned))

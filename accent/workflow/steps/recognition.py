@@ -1,6 +1,8 @@
 """What every recogniser goes through: the conditions, its saved form, and the hypothesis table."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 
@@ -11,7 +13,7 @@ from accent.identification.scores import load_scores
 from accent.plugins import Bind, PlugIn, resolve
 from accent.recognition.conditions import BEST, NATIVE, Protocol
 from accent.recognition.outcomes import Outcome, save_outcomes
-from accent.recognition.recogniser import recogniser
+from accent.recognition.recogniser import Engine, recogniser
 from accent.recognition.session import load_decodings, save_decodings
 from accent.recognition.trials import Trials, adapting_rows, identify_speakers, subjects_of
 
@@ -21,12 +23,18 @@ def _speech(table: Table, waves: list[Path], rate: int) -> StoredSpeech:
     return StoredSpeech(Table({name: table[name] for name in ("key", "shard")}), waves, rate)
 
 
+def _engine(plug_in: PlugIn, bind: Bind, speech: "Speech") -> Callable[[Table], Engine]:
+    return lambda rows: bind(recogniser(plug_in.name).engine)(rows, speech)
+
+
+Speech = Annotated[StoredSpeech, _speech]
+EngineOf = Annotated[Callable[[Table], Engine], _engine]  # of the rows that may adapt
+
+
 def decode(
     table: Table,
-    waves: list[Path],
-    rate: int,
+    engine_of: EngineOf,
     plug_in: PlugIn,
-    bind: Bind,
     fold: str,
     shard: str,
     protocol: Protocol,
@@ -39,9 +47,7 @@ def decode(
     """The conditions that need no identification or, given its `scores`, those that do."""
     record, stage = recogniser(plug_in.name), "identified" if scores else "known"
     protocol = protocol.of(record)
-    engine = bind(record.engine)(
-        adapting_rows(table, fold, protocol.leave_one_out), _speech(table, waves, rate)
-    )
+    engine = engine_of(adapting_rows(table, fold, protocol.leave_one_out))
     trials = Trials(engine, table, fold, protocol, load_decodings(earlier) if earlier else {})
     tables = [load_scores(path)[0] for path in scores or []]
     accents = {one.system: identify_speakers(one, identified) for one in tables if identified}
@@ -52,25 +58,15 @@ def decode(
 
 
 def fit(
-    table: Table,
-    waves: list[Path],
-    rate: int,
-    plug_in: PlugIn,
-    bind: Bind,
-    fold: str,
-    accents: list[str],
-    model: Path,
+    table: Table, speech: Speech, plug_in: PlugIn, bind: Bind, fold: str, accents: list[str], model: Path
 ) -> None:
     model.mkdir(parents=True, exist_ok=True)
-    bind(recogniser(plug_in.name).fit)(
-        adapting_rows(table, fold, False), _speech(table, waves, rate), accents, model
-    )
+    bind(recogniser(plug_in.name).fit)(adapting_rows(table, fold, False), speech, accents, model)
 
 
 def decode_saved(
     table: Table,
-    waves: list[Path],
-    rate: int,
+    speech: Speech,
     plug_in: PlugIn,
     fold: str,
     shard: str,
@@ -85,7 +81,7 @@ def decode_saved(
     if scores:
         fused = (headline := load_scores(scores)[0]).scores[places_of(headline.keys, keys)]
     transcriber = resolve(recogniser(plug_in.name).load)(model)
-    texts = transcriber.transcribe(_speech(table, waves, rate)(keys), probabilities_of(fused)) if keys else []
+    texts = transcriber.transcribe(speech(keys), probabilities_of(fused)) if keys else []
     heard = zip(keys, texts, table.find(keys)["seconds"].tolist(), strict=True)
     found = (
         Outcome(BEST, {key: text}, fold, others_seconds=transcriber.seconds, own_seconds=own)
@@ -94,19 +90,8 @@ def decode_saved(
     save_outcomes(outcomes, found)
 
 
-def decode_native(
-    table: Table,
-    corpus: Table,
-    waves: list[Path],
-    rate: int,
-    plug_in: PlugIn,
-    bind: Bind,
-    shard: str,
-    outcomes: Path,
-) -> None:
+def decode_native(table: Table, corpus: Table, engine_of: EngineOf, shard: str, outcomes: Path) -> None:
     keys = table["key"][table["shard"] == shard].tolist()
-    engine = bind(recogniser(plug_in.name).engine)(
-        adapting_rows(corpus, ALL, False), _speech(table, waves, rate)
-    )
+    engine = engine_of(adapting_rows(corpus, ALL, False))
     results = zip(keys, engine.decode([(engine.adapt({}), keys)]), strict=True)
     save_outcomes(outcomes, [Outcome(NATIVE, {key: result and result.text for key, result in results})])
