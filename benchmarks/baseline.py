@@ -19,7 +19,7 @@ from accent.acoustic.features import FrontEnd
 from accent.acoustic.own_model import take
 from accent.acoustic.training import MONOPHONE_FRAMES, make_baseline, model_size
 from accent.config.asr import DecodingSettings, LmSettings
-from accent.corpus.audio import read_speech
+from accent.corpus.audio import read_recording
 from accent.corpus.table import Table
 from accent.corpus.text import transcripts_of
 from accent.files import write_json
@@ -121,7 +121,7 @@ def main() -> None:
     table = Table({"key": [f"u{number:06}" for number in range(len(rows))], "text": rows["text"]})
     held_out, training = table.where(slice(HELD_OUT)), table.where(slice(HELD_OUT, None))
     with tempfile.TemporaryDirectory() as temporary, contextlib.chdir(temporary), threadpool_limits(1):
-        waves = (read_speech(manifest.parent / path, RATE).samples for path in rows["path"])
+        waves = (read_recording(manifest.parent / path, RATE).speech() for path in rows["path"])
         with Path("mfcc.ark").open("wb") as file:
             write_matrices(file, FrontEnd(RATE).features(zip(table["key"], waves, strict=True), RATE))
         features = dict(stream([Path("mfcc.ark")], read_matrices))

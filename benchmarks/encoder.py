@@ -9,24 +9,26 @@ import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 import transformers
 
-from accent.acoustic.network import Network, fetch
-from accent.corpus.audio import read_speech
-from accent.identification.encoder.pooling import POOLING
+from accent.acoustic.network import fetch
+from accent.corpus.audio import read_recording
+from accent.corpus.table import Speech
+from accent.identification.encoder.pooling import POOLING, load_network
 
 RATE, WHISPER_SECONDS = 16000, 30
 
 
-def pooled(network: Network, wave: np.ndarray) -> None:
-    list(POOLING.embed(network, [(wave, RATE)]))
+def pooled(network: Any, wave: np.ndarray) -> None:
+    POOLING.parts(Speech(wave, RATE), functools.partial(POOLING.stretches, network))
 
 
 def main(model: str, audio: list[Path]) -> None:
-    waves = [read_speech(path, RATE).samples for path in audio]
+    waves = [read_recording(path, RATE).speech() for path in audio]
     print(f"{len(waves)} recordings of {np.mean([len(wave) for wave in waves]) / RATE:.1f} s on average")
 
     def show(name: str, embed: Callable[[np.ndarray], object]) -> None:
@@ -38,17 +40,18 @@ def main(model: str, audio: list[Path]) -> None:
 
     with tempfile.TemporaryDirectory() as folder:
         fetch(model, Path(folder))
-        network, stock = Network(Path(folder)), transformers.AutoModel.from_pretrained(model).encoder
+        extractor = transformers.AutoFeatureExtractor.from_pretrained(model)
+        stock = transformers.AutoModel.from_pretrained(model).encoder
+        torch.set_num_threads(1)
 
         def padded(wave: np.ndarray) -> None:
             for window in np.array_split(wave / 32768, -(-len(wave) // (WHISPER_SECONDS * RATE))):
                 with torch.inference_mode():
-                    stock(network.extractor(window, sampling_rate=RATE, return_tensors="pt").input_features)
+                    stock(extractor(window, sampling_rate=RATE, return_tensors="pt").input_features)
 
         show("transformers, padded to 30 s", padded)
-        for precision in dict.fromkeys([network.precision, "float32"]):
-            own = Network(Path(folder), "float32") if precision == "float32" else network
-            show(f"accent, {precision}", functools.partial(pooled, own))
+        for network in dict.fromkeys(load_network(Path(folder), floats) for floats in (False, True)):
+            show(f"accent, {network.precision}", functools.partial(pooled, network))
 
 
 if __name__ == "__main__":

@@ -52,7 +52,7 @@ def main(directory: Path) -> None:
             phones += np.sum(truth > 1)
         for fold in np.unique(table["fold"][table["fold"] >= 0]):
             rows = Rows.of(table, str(fold), 5, 0)
-            svm, _ = train([vectorise(heard[key], 4) for key in rows.keys], rows)
+            svm, _ = train([vectorise(heard[key], 4) for key in rows.keys], rows, rows.whole)
             tested = table.where(table["fold"] == fold)
             scores = svm.score([vectorise(heard[key], 4) for key in tested["key"]])
             right += list(rows.accents[scores.argmax(axis=1)] == tested["accent"])

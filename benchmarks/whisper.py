@@ -24,12 +24,9 @@ import soundfile
 import torch
 import transformers
 
-from accent.acoustic.extra import NETWORK
-from accent.acoustic.network import Network
 from accent.acoustic.precision import Precision, fastest_precision
 from accent.corpus.audio import read_recording
 from accent.corpus.table import Speech
-from accent.identification.encoder.pooling import POOLING
 from accent.recognition.neural.store import fetch
 from accent.recognition.neural.whisper import Whisper
 from accent.recognition.subtitles import text_of
@@ -88,19 +85,12 @@ def stock(model: str, threads: int) -> System:
 
 
 def engine(model: str, folder: Path, precisions: list[Precision], threads: int) -> System:
-    def run(whisper: Whisper, network: Network | None, speech: list[Speech]) -> list[str]:
-        if network:
-            list(POOLING.embed(network, ((one.samples, one.rate) for one in speech), threads))
+    def run(whisper: Whisper, speech: list[Speech]) -> list[str]:
         return list(map(text_of, whisper.transcribe(speech, threads=threads)))
 
     fetch(model, folder)
     for precision in precisions:
-        whisper = Whisper(folder, precision=precision)
-        yield f"accent, {precision}", partial(run, whisper, None)
-        yield (
-            f"accent, {precision}, and the encoder family's pass",
-            partial(run, whisper, Network(folder / NETWORK)),
-        )
+        yield f"accent, {precision}", partial(run, Whisper(folder, precision=precision))
 
 
 def command(saved: Path | None, folder: Path, threads: int) -> System:

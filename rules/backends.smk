@@ -8,10 +8,11 @@ grid = grid_of(plan)
 rule fit_backends:
     """Project and classify the i-vectors of one UBM, in the fold and in each of its inner folds."""
     input:
-        table=plan.table(),
+        **plan.heard_inputs(),
         ubm="work/ivector/{fold}/{size}/final.dubm",
         extractors=expand("work/ivector/{{fold}}/{{size}}/{dim}/final.ie", dim=grid.dims),
         ivectors=expand("work/ivector/{{fold}}/{{size}}/{dim}/ivectors.ark", dim=grid.dims),
+        clip_ivectors=expand("work/ivector/{{fold}}/{{size}}/{dim}/clips.ark", dim=grid.dims),
     output:
         fitted=expand("work/ivector/{{fold}}/{{size}}/{dim}/backends.npz", dim=grid.dims),
         scores="work/ivector/{fold}/{size}/systems.npz",
@@ -28,10 +29,8 @@ rule fit_backends:
     params:
         **plan.step(
             "backends.classify",
-            table=plan.labels(),
             backends=plan.settings.backends,
-            inner_folds=plan.settings.inner_folds,
-            seed=plan.settings.seed,
+            **plan.heard_columns(),
         ),
     shell:
         RUN

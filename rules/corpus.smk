@@ -169,6 +169,55 @@ rule cut_audio:
         RUN
 
 
+rule find_speech:
+    """Find where each row of a shard holds speech."""
+    input:
+        waves="work/data/{dataset}/{shard}/wav.ark",
+    output:
+        spans="work/data/{dataset}/{shard}/spans.json",
+    log:
+        "logs/find_speech/{dataset}-{shard}.log",
+    benchmark:
+        "work/times/find_speech/{dataset}-{shard}.tsv"
+    conda:
+        KALDI
+    resources:
+        mem_mb=600,
+        runtime=10,
+    params:
+        **plan.step("corpus.find_speech", rate=plan.rate),
+    shell:
+        RUN
+
+
+rule cut_clips:
+    """Take clips of 1 to 30 seconds from a shard's speakers."""
+    input:
+        table=plan.table(),
+        source=f"work/data/{plan.identified}/{{shard}}/wav.ark",
+        spans=f"work/data/{plan.identified}/{{shard}}/spans.json",
+    output:
+        waves="work/data/clips/{shard}/wav.ark",
+        found="work/data/clips/{shard}/found.json",
+    log:
+        "logs/cut_clips/{shard}.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=lambda w: plan.table_mb + int(plan.datasets["corpus"].seconds(w.shard) / 20),
+        runtime=10,
+    params:
+        **plan.step(
+            "corpus.cut_clips",
+            table=plan.columns(plan.identified, "speaker_key", "parents", "train", "test"),
+            speakers=lambda w: plan.speakers("clips", w.shard),
+            rate=plan.rate,
+            seed=plan.settings.seed,
+        ),
+    shell:
+        RUN
+
+
 rule keep_view:
     """Record a view's pieces, and the rows that they come from."""
     input:

@@ -28,11 +28,25 @@ rule fetch_encoder:
         RUN
 
 
+use rule fetch_encoder as fetch_decoder with:
+    output:
+        whisper=directory("work/encoder/whisper"),
+    log:
+        "logs/fetch_decoder.log",
+    params:
+        **plan.step(
+            "encoder.fetch_whole",
+            source=plan.settings.encoder.model,
+            files=plan.watched(Path(plan.settings.encoder.model)),
+        ),
+
+
 rule embed:
-    """Pool each upper layer of the encoder over the speech of a batch of shards, once for all folds."""
+    """Pool the encoder's layers over a batch of shards' rows, clips and noisy copies, once for all folds."""
     input:
         network="work/encoder/network",
         waves=lambda w: plan.batches("wav.ark", encoder.SHARDS_A_JOB)[w.batch],
+        spans=lambda w: plan.batches("spans.json", encoder.SHARDS_A_JOB)[w.batch],
     output:
         embeddings="work/encoder/embeddings/{batch}.npz",
     log:
@@ -46,6 +60,6 @@ rule embed:
         mem_mb=2500,
         runtime=90,
     params:
-        **plan.step("encoder.embed", rate=plan.rate),
+        **plan.step("encoder.embed", rate=plan.rate, every=encoder.thinning(plan), seed=plan.settings.seed),
     shell:
         RUN

@@ -7,6 +7,8 @@ rule fit_family:
         unpack(plan.family_inputs),
     output:
         scores="work/{plug_in}/{fold}/scores.npz",
+        clip_scores="work/{plug_in}/{fold}/clips.npz",
+        unknown="work/{plug_in}/{fold}/unknown.npz",
         model=directory("work/{plug_in}/{fold}/model"),
     log:
         "logs/fit_family/{plug_in}-{fold}.log",
@@ -23,8 +25,9 @@ rule fit_family:
         **plan.step(
             "identification.fit_family",
             plug_in=plan.plug_in,
-            table=lambda w: plan.family_columns(w, plan.identified),
-            fitted_table=lambda w: plan.family_columns(w, plan.fitted_view(w)),
+            table=plan.family_columns(plan.identified),
+            clips=plan.family_columns("clips"),
+            fitted_table=plan.family_columns(),
             rate=plan.rate,
             inner_folds=plan.settings.inner_folds,
             seed=plan.settings.seed,
@@ -34,12 +37,14 @@ rule fit_family:
 
 
 rule fuse:
-    """Weigh the families on the training speakers' inner scores."""
+    """Weigh the families, at each length of speech, on the training speakers' inner scores."""
     input:
-        table=plan.table(),
+        **plan.heard_inputs(),
         families=expand("work/{family}/{{fold}}/scores.npz", family=sorted(plan.families)),
+        clip_families=expand("work/{family}/{{fold}}/clips.npz", family=sorted(plan.families)),
     output:
         scores="work/fusion/{fold}/scores.npz",
+        clip_scores="work/fusion/{fold}/clips.npz",
         model=directory("work/fusion/{fold}/model"),
     log:
         "logs/fuse/{fold}.log",
@@ -49,12 +54,7 @@ rule fuse:
         mem_mb=plan.table_mb,
         runtime=5,
     params:
-        **plan.step(
-            "identification.fuse",
-            table=plan.labels(),
-            inner_folds=plan.settings.inner_folds,
-            seed=plan.settings.seed,
-        ),
+        **plan.step("identification.fuse", **plan.heard_columns()),
     shell:
         RUN
 
@@ -72,6 +72,8 @@ rule identify_view:
         "logs/identify_view/{fold}-{dataset}.log",
     benchmark:
         "work/times/identify_view/{fold}-{dataset}.tsv"
+    wildcard_constraints:
+        dataset=plan.recognised,
     conda:
         KALDI
     resources:
@@ -81,38 +83,6 @@ rule identify_view:
         **plan.step(
             "identification.identify_view",
             table=lambda w: plan.columns(w.dataset, "fold", "test", "shard"),
-            rate=plan.rate,
-            chunk=plan.settings.chunk_seconds,
-            families=plan.code_of(*plan.without_text),
-        ),
-    shell:
-        RUN
-
-
-rule shorten_speech:
-    """Identify a fold's test speakers from the first 3, 10 and 30 seconds of their speech."""
-    input:
-        table=plan.table(),
-        waves=plan.files(plan.identified, "wav.ark"),
-        models=expand("work/{family}/{{fold}}/model", family=plan.without_text),
-        fusion="work/fusion/{fold}/model",
-        scores=expand("work/{system}/{{fold}}/scores.npz", system=["fusion", *plan.without_text]),
-    output:
-        answers="work/controls/{fold}/seconds.json",
-    log:
-        "logs/shorten_speech/{fold}.log",
-    benchmark:
-        "work/times/shorten_speech/{fold}.tsv"
-    conda:
-        KALDI
-    resources:
-        mem_mb=plan.table_mb + 3000,
-        runtime=60,
-    params:
-        **plan.step(
-            "identification.shorten",
-            table=plan.labels("shard"),
-            speakers=max(400 // len(plan.folds), 1),
             rate=plan.rate,
             chunk=plan.settings.chunk_seconds,
             families=plan.code_of(*plan.without_text),

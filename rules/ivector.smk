@@ -3,7 +3,7 @@
 from accent.identification.ivector.grid import grid_of, half_codebook
 
 grid = grid_of(plan)
-BATCHES = plan.batches("sdc.ark", 8)
+BATCHES = plan.batches("sdc.ark", 8, clips=False)
 
 
 rule ivector_features:
@@ -138,5 +138,28 @@ rule train_extractor:
             passes=grid.passes,
             seed=plan.settings.seed,
         ),
+    shell:
+        RUN
+
+
+rule extract_clips:
+    """The clips' i-vectors under each extractor of a UBM, as a saved model finds them."""
+    input:
+        feats=plan.files("clips", "sdc.ark"),
+        ubm="work/ivector/{fold}/{size}/final.dubm",
+        extractors=expand("work/ivector/{{fold}}/{{size}}/{dim}/final.ie", dim=grid.dims),
+    output:
+        ivectors=expand("work/ivector/{{fold}}/{{size}}/{dim}/clips.ark", dim=grid.dims),
+    log:
+        "logs/extract_clips/{fold}-{size}.log",
+    benchmark:
+        "work/times/extract_clips/{fold}-{size}.tsv"
+    conda:
+        KALDI
+    resources:
+        mem_mb=lambda w: 1000 + int(w.size) + grid.memory_mb(int(w.size), grid.dims[-1]),
+        runtime=20,
+    params:
+        **plan.step("ivector.extract_clips"),
     shell:
         RUN

@@ -7,7 +7,7 @@ from accent.identification import phonotactic
 rule adapt_phone_recognisers:
     """Estimate a fold's phone bigram, and adapt a recogniser to each accent, also without each inner fold."""
     input:
-        table=plan.table(),
+        **plan.heard_inputs(),
         corpus=plan.table("corpus"),
         baseline=BASELINE,
         context_free=CONTEXT_FREE,
@@ -27,10 +27,8 @@ rule adapt_phone_recognisers:
     params:
         **plan.step(
             "phones.adapt",
-            table=plan.labels(),
+            **plan.heard_columns(),
             corpus=plan.columns("corpus", "speaker_key", "accent", "fold", "adapt"),
-            inner_folds=plan.settings.inner_folds,
-            seed=plan.settings.seed,
             min_frames=plan.settings.asr.adaptation.min_frames,
         ),
     shell:

@@ -61,9 +61,15 @@ rule tabulate_accuracy:
 
 
 rule tabulate_seconds:
-    """Accuracy against seconds of speech, over all folds."""
+    """Accuracy and calibration against seconds of speech, over all folds."""
     input:
-        answers=expand("work/controls/{fold}/seconds.json", fold=plan.folds),
+        **plan.heard_inputs(),
+        scores=expand(
+            "work/{system}/{fold}/scores.npz", system=["fusion", *plan.without_text], fold=plan.folds
+        ),
+        clip_scores=expand(
+            "work/{system}/{fold}/clips.npz", system=["fusion", *plan.without_text], fold=plan.folds
+        ),
         cleared=plan.cleared,
     output:
         seconds="results/seconds.tsv",
@@ -72,10 +78,32 @@ rule tabulate_seconds:
     conda:
         KALDI
     resources:
-        mem_mb=400,
+        mem_mb=max(plan.table_mb, *(one.mem_mb for one in plan.plug_ins)),
+        runtime=5 + plan.size // 10_000,
+    params:
+        **plan.step("results.tabulate_seconds", **plan.heard_columns("seconds")),
+    shell:
+        RUN
+
+
+rule tabulate_unknown:
+    """How well an accent that was left out of training is noticed, over all folds."""
+    input:
+        table=plan.table(),
+        fusions=expand("work/fusion/{fold}/model", fold=plan.folds),
+        found=expand("work/{family}/{fold}/unknown.npz", family=plan.without_text, fold=plan.folds),
+        cleared=plan.cleared,
+    output:
+        unknown="results/unknown.tsv",
+    log:
+        "logs/tabulate_unknown.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=plan.table_mb,
         runtime=5,
     params:
-        **plan.step("results.tabulate_seconds", seed=plan.settings.seed),
+        **plan.step("results.tabulate_unknown", table=plan.labels()),
     shell:
         RUN
 
@@ -102,6 +130,36 @@ rule write_report:
             "report.render",
             times="work/times",
             template=digest((PACKAGE / "report/page.html").read_text(encoding="utf-8")),
+        ),
+    shell:
+        RUN
+
+
+rule learn_languages:
+    """Find the corpus's languages by Whisper, and a threshold for others that turns no training speaker away."""
+    input:
+        table=plan.table("clips"),
+        waves=plan.files("clips", "wav.ark"),
+        spans=plan.files("clips", "spans.json"),
+        whisper=plan.whisper.get("folder", []),
+    output:
+        language=directory("work/language"),
+    log:
+        "logs/learn_languages.log",
+    benchmark:
+        "work/times/learn_languages/all.tsv"
+    conda:
+        KALDI
+    threads: 2
+    resources:
+        mem_mb=4500,
+        runtime=30,
+    params:
+        **plan.step(
+            "model.learn_languages",
+            table=plan.columns("clips", "speaker_key", "accent", "shard", "train", "clip"),
+            part=plan.whisper.get("part"),
+            rate=plan.rate,
         ),
     shell:
         RUN

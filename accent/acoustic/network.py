@@ -1,19 +1,18 @@
-"""The pretrained encoder: how it is stored, loaded and run."""
+"""Pretrained networks through `transformers`: fetching them, and running those that are no Whisper."""
 
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
-from weakref import WeakValueDictionary
 
 import numpy as np
 import torch
 import transformers
-from transformers.models.whisper.modeling_whisper import WhisperEncoder
 
-from accent.acoustic.precision import Int8Linear, Precision, fastest_float
+from accent.acoustic.precision import device_for, fastest_float
 from accent.errors import AccentError
 
-_LOADED: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
+
+class Incomplete(AccentError):
+    """The model could be read, but is not all that was asked for."""
 
 
 def pretrained(source: str, setting: str, unused: tuple[str, ...] = ()) -> tuple[Any, Any]:
@@ -34,7 +33,7 @@ def pretrained(source: str, setting: str, unused: tuple[str, ...] = ()) -> tuple
         raise AccentError(f'{setting}: "{source}" is not a speech model.')
     # The library would fill these with random numbers.
     if missing := sorted(key for key in loaded["missing_keys"] if not key.startswith(unused)):
-        raise AccentError(f'{setting}: "{source}" lacks weights, such as {missing[0]}. Name a whole model.')
+        raise Incomplete(f'{setting}: "{source}" lacks weights, such as {missing[0]}. Name a whole model.')
     return extractor, network
 
 
@@ -49,55 +48,22 @@ def fetch(source: str, folder: Path) -> None:
 
 
 class Network:
-    """Folders whose weights are one file, or links to one, share them in memory too."""
+    """One of the wav2vec 2.0 kind."""
 
-    def __init__(self, folder: Path, precision: Precision | None = None) -> None:
+    def __init__(self, folder: Path) -> None:
         transformers.logging.disable_progress_bar()
         torch.set_num_threads(1)  # recordings run side by side instead, so no sum depends on the thread count
         self.extractor = transformers.AutoFeatureExtractor.from_pretrained(folder)
-        self.whisper = transformers.AutoConfig.from_pretrained(folder).model_type == "whisper"
-        self.device = "cuda" if torch.cuda.is_available() and precision != "int8" else "cpu"
-        self.precision = precision or fastest_float()
-        self.dtype = torch.bfloat16 if self.precision == "bfloat16" else torch.float32
-        files = (path.stat() for path in sorted(folder.glob("*model*")))
-        key = (self.precision, self.device, *((file.st_dev, file.st_ino, file.st_mtime_ns) for file in files))
-        self.network = _LOADED[key] = _LOADED.get(key) or self._load(folder)
-        if not self.whisper:
-            self.hidden(
-                np.zeros(self.extractor.sampling_rate, np.float32), [0]
-            )  # installs hooks, before threads
-
-    def _load(self, folder: Path) -> Any:
-        kind = WhisperEncoder if self.whisper else transformers.AutoModel
-        network = kind.from_pretrained(folder).to(self.device, self.dtype).eval().requires_grad_(False)
-        if self.whisper and self.precision == "int8":
-            for parent in list(network.modules()):
-                for name, child in list(parent.named_children()):
-                    if isinstance(child, torch.nn.Linear):
-                        setattr(parent, name, Int8Linear(child.weight, child.bias))
-        return network
-
-    def features(self, wave: np.ndarray) -> torch.Tensor:
-        """The network's input, unpadded, for float samples at its own rate."""
-        rate = self.extractor.sampling_rate
-        given = self.extractor(wave, sampling_rate=rate, padding="longest", return_tensors="pt")
-        return given[self.network.main_input_name].to(self.device, self.dtype)
-
-    def whisper_states(self, features: torch.Tensor, depth: int | None = None) -> list[torch.Tensor]:
-        """(1, frames, width) before the first layer and after each. Whisper's own pass insists on 30 s."""
-        network, gelu = self.network, torch.nn.functional.gelu
-        first = gelu(network.conv2(gelu(network.conv1(features)))).transpose(1, 2).contiguous()
-        states = [first + network.embed_positions.weight[: first.shape[1]]]
-        for layer in network.layers[:depth]:
-            states.append(layer(states[-1], None))
-        return states
-
-    def hidden(self, window: np.ndarray, layers: Iterable[int]) -> Any:
-        """(layers, frames, width)"""
+        self.device, self.dtype = device_for(fastest_float()), getattr(torch, fastest_float())
+        self.network = transformers.AutoModel.from_pretrained(folder).to(self.device, self.dtype).eval()
+        self.rate, self.depth = self.extractor.sampling_rate, self.network.config.num_hidden_layers
         with torch.inference_mode():
-            given = self.features(window)
-            if self.whisper:
-                states = self.whisper_states(given)
-            else:
-                states = self.network(given, output_hidden_states=True).hidden_states
-            return torch.cat([states[layer] for layer in layers])
+            self.run(np.zeros(self.rate, np.float32), 0)  # installs hooks, before threads
+
+    def run(self, wave: np.ndarray, depth: int) -> list[tuple[torch.Tensor, None]]:
+        """(frames, width) states before the first layer and after each, as `WhisperEncoder.run` has."""
+        given = self.extractor(wave, sampling_rate=self.rate, padding="longest", return_tensors="pt")
+        found = self.network(
+            given[self.network.main_input_name].to(self.device, self.dtype), output_hidden_states=True
+        )
+        return [(states[0].float(), None) for states in found.hidden_states]

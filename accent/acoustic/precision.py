@@ -70,3 +70,7 @@ def fastest_precision() -> Precision:
     except (AttributeError, RuntimeError):  # this PyTorch has no such kernels
         return "float32"
     return "int8"
+
+
+def device_for(precision: Precision) -> str:
+    return "cuda" if torch.cuda.is_available() and precision != "int8" else "cpu"

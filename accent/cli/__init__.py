@@ -78,8 +78,9 @@ def parser() -> argparse.ArgumentParser:
         command.add_argument("--json", action="store_true", help="JSON in place of TSV")
         command.add_argument("--cores", "-c", type=int, metavar="N", help="default: all")
         command.set_defaults(command="predict", transcribe=name == "transcribe")
-        command.set_defaults(text=None, transcripts=None, recogniser=None, srt=None)
+        command.set_defaults(text=None, transcripts=None, recogniser=None, srt=None, pool=False)
         if name == "predict":
+            command.add_argument("--pool", action="store_true", help="one answer for one speaker's files")
             given = command.add_mutually_exclusive_group()
             given.add_argument("--text", help="what every recording says")
             given.add_argument("--transcripts", type=Path, metavar="TABLE", help="columns path and text")

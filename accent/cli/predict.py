@@ -3,17 +3,21 @@
 import argparse
 import os
 import sys
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from accent.kaldi.process import ONE_THREAD
+
+if TYPE_CHECKING:
+    from accent.model import Answer
 
 
 def main(options: argparse.Namespace) -> None:
     os.environ.update(ONE_THREAD)  # before NumPy loads its BLAS
-    from accent.model import Model
-    from accent.model.printing import print_answers, subtitle_files, with_subtitles
+    from accent.model import Model, printing
     from accent.model.recordings import find, read_transcripts
 
-    paths = find(options.audio)
+    paths, failures = find(options.audio), []
     texts = read_transcripts(options.transcripts, paths) if options.transcripts else {}
     model = Model(options.model, options.cores)
     if model.contents.synthetic:
@@ -21,8 +25,27 @@ def main(options: argparse.Namespace) -> None:
             "This model was trained on synthetic speech, and says nothing of real speakers.", file=sys.stderr
         )
     texts = dict.fromkeys(paths, options.text) if options.text else texts
-    answers = model.answers(paths, texts, options.transcribe, options.recogniser, timed=bool(options.srt))
+
+    def reported(answers: Iterable["Answer"]) -> Iterator["Answer"]:
+        for answer in answers:
+            if answer.failed:
+                failures.append(answer)
+                print(f"{answer.path}: {answer.note}.", file=sys.stderr)
+            yield answer
+
+    if options.pool:
+        answers = reported([model.pooled(paths, texts)])
+    else:
+        answers = reported(
+            model.answers(paths, texts, options.transcribe, options.recogniser, bool(options.srt))
+        )
     if options.srt:
-        answers = with_subtitles(answers, subtitle_files(paths, options.srt))
-    if print_answers(answers, model.accents, options.transcribe, options.json):
+        answers = printing.with_subtitles(answers, printing.subtitle_files(paths, options.srt))
+    if options.json:
+        printing.print_json(answers, options.transcribe)
+    elif sys.stdout.isatty() and not options.transcribe:
+        printing.print_table(answers)
+    else:
+        printing.print_tsv(answers, model.accents, options.transcribe, bool(model.identifier.familiarity))
+    if failures:
         sys.exit(1)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from accent.corpus.audio import BadAudio, Recording, decode, read_recording
+from accent.corpus.detector import NO_SPEECH, detector
 from accent.corpus.media import Bytes
 from accent.corpus.table import Table
 
@@ -44,9 +45,10 @@ def converted(table: Table, rate: int, read: Reader, facts: Facts) -> Iterator[t
             return
         for row in rows:
             try:
-                waiting[row] = recording.speech(
-                    *(table[it][row].item() for it in ("start", "end", "channel"))
-                )
+                samples = recording.speech(*(table[it][row].item() for it in ("start", "end", "channel")))
+                if not detector().finds_any(samples, rate):
+                    raise BadAudio(NO_SPEECH)
+                waiting[row] = samples
                 facts[keys[row]] = {"seconds": len(waiting[row]) / rate, "rate": recording.source_rate}
             except BadAudio as reason:
                 facts[keys[row]] = {"problem": str(reason)}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from accent.config import Settings
+from accent.corpus.clips import CLIPS, LIMITS
 from accent.corpus.planning import Dataset
 from accent.corpus.views import WHOLE
 from accent.parallel import blocks
@@ -37,8 +38,8 @@ class Experiment:
 
     @property
     def size(self) -> int:
-        """The rows that get an accent, by which jobs' memory scales."""
-        return len(self.datasets[self.identified].rows)
+        """The rows and clips that get an accent, by which jobs' memory scales."""
+        return len(self.datasets[self.identified].rows) + len(LIMITS) * len(self.datasets[CLIPS].rows)
 
     def hours(self, dataset: str = WHOLE) -> int:
         """By which jobs' run times scale."""
@@ -47,11 +48,27 @@ class Experiment:
     def shards(self, dataset: str) -> list[str]:
         return self.datasets[dataset].shards if dataset in self.datasets else []
 
+    def speakers(self, dataset: str, shard: str) -> list[str]:
+        rows = self.datasets[dataset].rows
+        return sorted(set(rows["speaker_key"][rows["shard"] == shard].tolist()))
+
     def files(self, dataset: str, name: str, stage: str = "data") -> list[str]:
         """A file of each shard of a dataset, in key order."""
         return [f"work/{stage}/{dataset}/{shard}/{name}" for shard in self.shards(dataset)]
 
-    def batches(self, name: str, size: int) -> dict[str, list[str]]:
-        """The identified view's `files` by the number of their batch, which has `size` shards."""
-        files = self.files(self.identified, name)
-        return {str(number): files[block] for number, block in enumerate(blocks(len(files), size))}
+    def heard(self, name: str) -> list[str]:
+        """The `files` of all that a family hears: the identified view, and the clips."""
+        return self.files(self.identified, name) + self.files(CLIPS, name)
+
+    def batches(self, name: str, size: int, clips: bool = True) -> dict[str, list[str]]:
+        """Those files by the number of their batch, which has `size` shards and their clips."""
+        shards, views = self.shards(self.identified), [self.identified, *[CLIPS] * clips]
+        return {
+            str(number): [
+                f"work/data/{view}/{shard}/{name}"
+                for view in views
+                for shard in shards[block]
+                if shard in self.shards(view)
+            ]
+            for number, block in enumerate(blocks(len(shards), size))
+        }

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from accent.config import Settings
 from accent.config.asr import AsrSettings
 from accent.config.corpus import CorpusSettings
+from accent.corpus.clips import CLIPS, LIMITS, clipped_speakers
 from accent.corpus.contradictions import MAX_ROWS, among_rows, heard_before, in_folds
 from accent.corpus.cuts import layout, pieces_of
 from accent.corpus.folds import deal
@@ -196,6 +197,14 @@ def _cuts(corpus: Dataset, chunk: float | None) -> Dataset | None:
     return corpus.view(pieces, [chunk, corpus.digest(["part"])])
 
 
+def _clips(corpus: Dataset, cuts: Dataset | None, seed: int) -> Dataset:
+    """Only the shards of the speakers who get any. Their longest clips stand for all."""
+    people = clipped_speakers(corpus.rows)
+    pieces = [Piece([key], LIMITS[-1], LIMITS[-1], {"clip": LIMITS[-1]}) for key in people["key"].tolist()]
+    view = corpus.view(pieces, [seed, pieces, (cuts or corpus).digest(["train", "test"])])
+    return replace(view, shards=sorted(set(people["shard"].tolist()), key=int))
+
+
 def _unseen_text(corpus: Dataset, asr: AsrSettings) -> Dataset | None:
     """Keep scored sentences from adapting: by the corpus's `adapt` column, or by the view returned."""
     rows, leave_one_out = corpus.rows, asr.adaptation.speakers == "others"
@@ -242,6 +251,7 @@ def plan_datasets(settings: Settings) -> tuple[dict[str, Dataset], int]:
         datasets["sides"] = sides
     if cuts := _cuts(datasets["corpus"], settings.chunk_seconds):
         datasets["cuts"] = cuts
+    datasets[CLIPS] = _clips(datasets["corpus"], cuts, settings.seed)
     for name, source in others.items():
         stop(list(among_rows(kept(source.rows), labelled=False)))
         datasets[name] = make_dataset(source, rate, {}, needs_text=True)

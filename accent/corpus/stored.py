@@ -1,7 +1,7 @@
 """The converted audio of a table's rows, which a run keeps in an archive for each shard."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated
 
@@ -19,6 +19,7 @@ class StoredSpeech:
     table: Table
     waves: Sequence[Path]
     rate: int
+    spans: Mapping[str, np.ndarray] = field(default_factory=dict)
 
     def samples(self, keys: Sequence[str]) -> Iterator[tuple[str, np.ndarray]]:
         """In the archives' order, one at a time."""
@@ -27,7 +28,10 @@ class StoredSpeech:
 
     def __call__(self, keys: Sequence[str]) -> list[Speech]:
         found, texts = dict(self.samples(keys)), self.table.find(keys).columns.get("text", [""] * len(keys))
-        return [Speech(found[key], self.rate, text) for key, text in zip(keys, texts, strict=True)]
+        return [
+            Speech(found[key], self.rate, text, self.spans.get(key))
+            for key, text in zip(keys, texts, strict=True)
+        ]
 
 
 def write_view(rows: Table, source: Path, cut: Cutter, rate: int, waves: Path) -> list[Piece]:
@@ -43,4 +47,8 @@ def write_view(rows: Table, source: Path, cut: Cutter, rate: int, waves: Path) -
     return pieces
 
 
-TableSpeech = Annotated[StoredSpeech, StoredSpeech]  # as a step asks for it
+def _of_table(table: Table, waves: list[Path], rate: int) -> StoredSpeech:
+    return StoredSpeech(table, waves, rate)
+
+
+TableSpeech = Annotated[StoredSpeech, _of_table]  # as a step asks for it

@@ -25,6 +25,7 @@ class Speech(NamedTuple):
     samples: np.ndarray
     rate: int
     text: str = ""
+    spans: np.ndarray | None = None  # (spans, 2): from when to when there is speech, if that has been found
 
 
 class Table:

@@ -25,7 +25,8 @@ class Piece(NamedTuple):
         """As wide as a row's key. A row that stays whole keeps its own."""
         if len(self.parents) == 1 and not self.number:
             return self.parents[0]
-        return f"{self.parents[0].partition('-')[0]}-{digest([self.parents, max(self.number - 1, 0)])[:12]}"
+        place = [self.parents, max(self.number - 1, 0), *["clip"] * ("clip" in self.own)]
+        return f"{self.parents[0].partition('-')[0]}-{digest(place)[:12]}"
 
 
 # What makes a view: from one speaker's rows and their samples, each piece and its samples.
@@ -38,6 +39,7 @@ def view_table(whole: Table, pieces: Iterable[Piece]) -> Table:
     ids, texts = (dict(zip(whole["key"].tolist(), whole[name], strict=True)) for name in ("id", "text"))
     inherited = whole.where(places_of(whole["key"], [piece.parents[0] for piece in ordered]))
     columns = {name: values.tolist() for name, values in inherited.columns.items()}
+    columns |= {name: [None] * len(ordered) for it in ordered[:1] for name in it.own.keys() - columns.keys()}
     for row, (parents, seconds, number, own) in enumerate(ordered):
         said = [texts[key] for key in parents]
         changed = {

@@ -8,13 +8,11 @@ import numpy as np
 
 from accent.corpus.table import Speech
 from accent.identification.scores import Systems
-from accent.parallel import blocks
 from accent.plugins import Prepared
 
 if TYPE_CHECKING:
     from accent.corpus.experiment import Experiment
 
-BLOCK = 512  # utterances whose observations are held at a time
 Reader = Callable[[Sequence[str]], Sequence[Any]]  # from rows' keys to what is observed of them
 
 
@@ -22,13 +20,14 @@ Reader = Callable[[Sequence[str]], Sequence[Any]]  # from rows' keys to what is 
 class Family:
     """Functions are named as `module:function`, and also get whatever they name of `prepared`."""
 
-    # `fit(rows, read, folder)` writes a model of the training `rows`. It may return their out-of-sample
-    # `Systems`. If it does not, it is fitted again for each inner fold.
+    # `fit(rows, read, folder)` writes a model of the training `rows`, clips among them. It may return their
+    # out-of-sample `Systems`. If it does not, it is fitted again for each inner fold.
     fit: str
     load: str  # `load(folder)` returns a `Classifier`
     needs_text: bool = False
     needs_baseline: bool = False
     needs_extra: bool = False  # PyTorch and transformers
+    has_vectors: bool = False  # its classifier has `vectors`
     fits_on: str | None = None  # a view, if not the one on which it is tested
     # Without the following, `read` gives `Speech`. A family whose observations are costly has `rules` that
     # store them, and `stored(keys)` reads those.
@@ -48,7 +47,7 @@ class Classifier:
         """The headline system first, under the family's name, then any members as `family/member`."""
         raise NotImplementedError
 
-    def score(self, speech: Sequence[Speech], threads: int = 1) -> np.ndarray:
-        """The headline's (utterances, accents) scores, of one utterance or more."""
-        parts = (self.classify(self.observe(speech[block], threads)) for block in blocks(len(speech), BLOCK))
-        return np.concatenate([next(iter(systems.values())) for systems in parts])
+    def vectors(self, observed: Sequence[Any]) -> np.ndarray:
+        """(utterances, dimensions) that owe nothing to the labels. They are handed to the user, and tell
+        whether speech is like any known accent."""
+        raise NotImplementedError

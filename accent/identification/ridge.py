@@ -46,6 +46,17 @@ def spread(vectors: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.nda
     return mean, np.sqrt((squares + lacking * squares.sum() / mass.sum()) / weights.sum())
 
 
+def standardiser(
+    vectors: np.ndarray, weights: np.ndarray, each: bool = True
+) -> tuple[np.ndarray, np.ndarray]:
+    """The mean, and factors that give the vectors unit mean length and `each` column an equal part in it."""
+    mean, deviation = spread(vectors, weights)
+    if not each:
+        deviation[:] = np.sqrt(np.mean(deviation**2))
+    varies = deviation > 1e-6 * (1 + np.abs(mean))
+    return mean, (varies / np.where(varies, deviation, 1) / np.sqrt(max(varies.sum(), 1))).astype(np.float32)
+
+
 def train(vectors: np.ndarray, rows: Rows, standardise: bool = True) -> tuple[Ridge, np.ndarray]:
     """The classifier of the training rows, and (rows, penalties, accents) scores that are out of sample.
 
@@ -53,19 +64,20 @@ def train(vectors: np.ndarray, rows: Rows, standardise: bool = True) -> tuple[Ri
     should not be standardised, which would blow up those that hardly vary.
     """
     training = vectors.astype(np.float32, copy=False)
-    mean, deviation = spread(training, rows.weights)
-    if not standardise:
-        deviation[:] = np.sqrt(np.mean(deviation**2))
-    varies = deviation > 1e-6 * (1 + np.abs(mean))
-    scale = (varies / np.where(varies, deviation, 1) / np.sqrt(max(varies.sum(), 1))).astype(np.float32)
+    mean, scale = standardiser(training, rows.weights, standardise)
     points = np.ones((len(training), len(mean) + 1), np.float32)  # the last column carries the offsets
     points[:, :-1] = np.nan_to_num((training - mean) * scale, copy=False)
     targets = np.eye(len(rows.accents))[rows.labels]
     roots = np.sqrt(rows.weights)[:, None]
 
     def solve(gram: np.ndarray, right: np.ndarray) -> np.ndarray:
-        identity = np.eye(len(gram))
-        return np.stack([np.linalg.solve(gram + penalty * identity, right) for penalty in PENALTIES], axis=1)
+        from scipy.linalg import cho_factor, cho_solve  # slow to import
+
+        factors = (
+            cho_factor(gram + penalty * np.eye(len(gram)), overwrite_a=True, check_finite=False)
+            for penalty in PENALTIES
+        )
+        return np.stack([cho_solve(factor, right, check_finite=False) for factor in factors], axis=1)
 
     def scatter(mask: np.ndarray) -> np.ndarray:
         places, total = np.flatnonzero(mask), np.zeros((points.shape[1],) * 2)

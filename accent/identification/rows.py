@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 
 from accent.corpus import folds
+from accent.corpus.clips import with_clips
+from accent.corpus.detector import load_spans
 from accent.corpus.table import Table, speaker_weights, training_rows
 
 
@@ -16,16 +19,20 @@ class Rows:
     keys: np.ndarray  # (rows,)
     speakers: np.ndarray  # (rows,)
     labels: np.ndarray  # (rows,) places in `accents`
-    weights: np.ndarray  # (rows,) adding up to 1 for each speaker
+    weights: np.ndarray  # (rows,) adding up to 1 for each speaker's whole rows, and again for their clips
     inner: np.ndarray  # (rows,) the inner fold
+    whole: np.ndarray  # (rows,) false for a clip, which repeats some speech of its speaker's whole rows
+    seconds: np.ndarray  # (rows,) of speech, where that is known
 
     @classmethod
     def of(cls, table: Table, fold: str, inner_folds: int, seed: int) -> "Rows":
         """A speaker has the same inner fold in every view."""
         accents, training = np.unique(table["accent"]), table.where(training_rows(table, fold))
         speakers, labels = training["speaker_key"], np.searchsorted(accents, training["accent"])
+        clip, seconds = (training.columns.get(name, np.zeros(len(training))) for name in ("clip", "speech"))
+        weights = speaker_weights(np.char.add(speakers, np.where(clip, " clip", "")))
         inner = folds.inner_folds(training, inner_folds, seed)
-        return cls(accents, training["key"], speakers, labels, speaker_weights(speakers), inner)
+        return cls(accents, training["key"], speakers, labels, weights, inner, clip == 0, seconds)
 
     def where(self, mask: np.ndarray) -> "Rows":
         return Rows(self.accents, *(values[mask] for name, values in vars(self).items() if name != "accents"))
@@ -36,4 +43,15 @@ class Rows:
         return np.concatenate(parts)[np.argsort(np.argsort(self.inner, kind="stable"))]
 
 
-FoldRows = Annotated[Rows, Rows.of]  # as a step asks for them
+def _heard(table: Table, clips: Table | None, spans: list[Path]) -> Table:
+    return with_clips(table, clips, load_spans(spans))
+
+
+HeardTable = Annotated[Table, _heard]  # the identified rows and the clips, as a step asks for them
+
+
+def _training(heard: HeardTable, fold: str, inner_folds: int, seed: int) -> Rows:
+    return Rows.of(heard, fold, inner_folds, seed)
+
+
+FoldRows = Annotated[Rows, _training]

@@ -51,6 +51,13 @@ def by_speaker(scores: np.ndarray, speakers: np.ndarray, seconds: np.ndarray) ->
     return speaker_sums(speakers, np.nan_to_num(scores) * weights) / np.where(totals, totals, np.nan)
 
 
+def scores_of(tables: Sequence[ScoreTable], keys: np.ndarray) -> np.ndarray:
+    """(keys, accents) from one system's tables, with NaN for a key that is in none."""
+    place = {key: at for at, key in enumerate(key for table in tables for key in table.keys.tolist())}
+    scores = np.vstack([*(table.scores for table in tables), np.full(len(tables[0].accents), np.nan)])
+    return scores[[place.get(key, -1) for key in keys.tolist()]]
+
+
 def held_out_scores(scores: ScoreTable, scored: Table, rows: Table) -> np.ndarray:
     """The scores of `rows` of any view: their own, or failing that their speaker's, or else none."""
     known = scored.find(scores.keys)

@@ -1,28 +1,38 @@
 """One fold of a family: fit it on the training rows, and score the test rows through what it saved."""
 
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from accent.corpus.sampling import spread_rows
+from accent.corpus.table import Table
+from accent.identification.familiarity import MOST_ROWS, Learner
 from accent.identification.family import Classifier, Reader
 from accent.identification.rows import Rows
-from accent.identification.scores import TEST, Systems, save_scores
+from accent.identification.scores import FUSED, TEST, Systems, save_scores
 from accent.parallel import blocks
 
-BLOCK = 8192  # test rows whose observations are held at a time
+CLIP_SCORES = "clips.npz"
+BLOCK = 2048  # rows whose observations are held at a time
 
 
-def save_fold(path: Path, rows: Rows, inner: Systems, tested: np.ndarray, test: Systems) -> None:
-    """The score tables of the training rows and of the rows with the keys `tested`, in key order."""
-    keys = np.concatenate([rows.keys, tested])
-    order = np.argsort(keys)
-    systems = {name: np.concatenate([own, test.get(name, own[:0])])[order] for name, own in inner.items()}
-    save_scores(
-        path, systems, keys[order], rows.accents, np.r_[rows.inner, [TEST] * len(tested)][order].astype(int)
+def save_fold(path: Path, rows: Rows, inner: Systems, tested: Table, test: Systems) -> None:
+    """The score tables of the training and `tested` rows, in key order. Those of the clips go beside them."""
+    keys, folds = (
+        np.concatenate([rows.keys, tested["key"]]),
+        np.r_[rows.inner, [TEST] * len(tested)].astype(int),
     )
+    whole, order = np.r_[rows.whole, tested["clip"] == 0], np.argsort(keys)
+    for file, places in ((path, order[whole[order]]), (path.with_name(CLIP_SCORES), order[~whole[order]])):
+        names = [name for name in inner if file == path or "/" not in name or name.startswith(FUSED)]
+        systems = {
+            name: np.concatenate([inner[name], test.get(name, inner[name][:0])])[places] for name in names
+        }
+        save_scores(file, systems, keys[places], rows.accents, folds[places])
 
 
 def _joined(parts: Sequence[Systems]) -> Systems:
@@ -36,12 +46,31 @@ class Validation:
     read: Reader  # of the view that is tested
     observed: bool  # whether that gives stored observations, and not speech
 
+    def _observed(self, model: Classifier, keys: np.ndarray) -> Iterator[Sequence[Any]]:
+        parts = (self.read(keys[block].tolist()) for block in blocks(len(keys), BLOCK))
+        return parts if self.observed else map(model.observe, parts)
+
     def scores(self, folder: Path, keys: np.ndarray) -> Systems:
         model = self.load(folder)
-        parts = (self.read(keys[block].tolist()) for block in blocks(len(keys), BLOCK))
-        return _joined([model.classify(part if self.observed else model.observe(part)) for part in parts])
+        return _joined([model.classify(part) for part in self._observed(model, keys)])
 
-    def run(self, fitted: Rows, rows: Rows, tested: np.ndarray, folder: Path, path: Path) -> None:
+    def vectors(self, folder: Path, keys: np.ndarray) -> np.ndarray:
+        model = self.load(folder)
+        return np.concatenate([model.vectors(part) for part in self._observed(model, keys)])
+
+    def learn_familiarity(self, rows: Rows, tested: Table, folder: Path, path: Path) -> None:
+        """Add it to the model. `path` gets that of some test rows, with each accent left out in turn."""
+        rows = rows.where(spread_rows(rows.labels, rows.speakers, MOST_ROWS))
+        learner = Learner(self.vectors(folder, rows.keys), rows)
+        learner.fit().save(folder)
+        tested = tested.where(tested["clip"] == 0)
+        tested, found = tested.where(spread_rows(tested["accent"], tested["speaker_key"], MOST_ROWS)), []
+        if len(tested) and len(rows.accents) > 2:
+            vectors = self.vectors(folder, tested["key"])
+            found = [learner.fit(left)(vectors, tested["speech"]) for left in range(len(rows.accents))]
+        np.savez(path, keys=tested["key"], familiarity=np.array(found))
+
+    def run(self, fitted: Rows, rows: Rows, tested: Table, folder: Path, path: Path) -> None:
         """`fitted` are the training rows of the view that is fitted on, and `rows` of the tested one."""
         folder.mkdir(parents=True, exist_ok=True)
         inner = self.fit(fitted, folder)
@@ -53,4 +82,4 @@ class Validation:
                     self.fit(fitted.where(~np.isin(fitted.speakers, held.speakers)), Path(other))
                     parts.append(self.scores(Path(other), held.keys))
             inner, rows = _joined(parts), rows.where(np.argsort(rows.inner, kind="stable"))
-        save_fold(path, rows, inner, tested, self.scores(folder, tested) if len(tested) else {})
+        save_fold(path, rows, inner, tested, self.scores(folder, tested["key"]))

@@ -11,6 +11,7 @@ import numpy as np
 from accent import __version__
 from accent.acoustic.extra import share_networks
 from accent.corpus.cuts import PieceLength
+from accent.corpus.detector import Detector
 from accent.errors import AccentError
 from accent.files import checksum, digest, read_json, write_json
 from accent.parallel import ordered_map
@@ -18,7 +19,8 @@ from accent.recognition.conditions import BEST
 from accent.recognition.recogniser import prefix_of, recogniser
 
 FORMAT = 2
-LEAST_SECONDS = 3.0
+LEAST_SECONDS = 0.8  # what the detector finds in about a second of speech
+DETECTOR, LANGUAGE = "detector", "language"
 INDEX = "model.json"
 
 
@@ -33,7 +35,7 @@ class Contents:
 
 
 def least_seconds(training: np.ndarray) -> float:
-    """Probabilities are calibrated on utterances of the training lengths, and mean little far below them."""
+    """Less for a corpus of single words."""
     return round(min(LEAST_SECONDS, float(np.median(training)) / 4), 1)
 
 
@@ -46,7 +48,10 @@ def best_first(names: Sequence[str], wer: Sequence[Mapping[str, str]]) -> list[s
 
 def write(folder: Path, parts: Mapping[str, Path], contents: Contents) -> None:
     for name, source in parts.items():
-        shutil.copytree(source, folder / name, ignore=shutil.ignore_patterns(".snakemake*"))
+        shutil.copytree(
+            source, folder / name, ignore=shutil.ignore_patterns(".snakemake*"), copy_function=shutil.copyfile
+        )
+    Detector.save(folder / DETECTOR)
     share_networks(folder)
     files = sorted(path for path in folder.rglob("*") if path.is_file())
     index = {

@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from accent.errors import AccentError, stop
-from accent.model.use import Answer
+from accent.model.hearing import Answer
 from accent.recognition.subtitles import srt
 from accent.tsv import cell
+
+NO_ANSWER = "no answer"
 
 
 def _record(answer: Answer, columns: Sequence[str]) -> dict[str, Any]:
     record = {
-        **vars(answer),
+        **{name: round(it, 4) if isinstance(it, float) else it for name, it in vars(answer).items()},
         "path": str(answer.path),
-        "probability": answer.probability and round(answer.probability, 4),
         "probabilities": {accent: round(value, 4) for accent, value in answer.probabilities.items()},
     }
     return {name: record[name] for name in (*columns, "probabilities")}
@@ -47,24 +48,59 @@ def with_subtitles(answers: Iterable[Answer], files: Mapping[Path, Path]) -> Ite
         yield answer
 
 
-def print_answers(answers: Iterable[Answer], accents: Sequence[str], transcribed: bool, as_json: bool) -> int:
-    """Print a row an answer as it comes, or one JSON list. Returns how many files could not be read."""
-    columns = ["path", "accent", *["text"] * transcribed, "probability", "note"]
-    shown = [] if transcribed else accents
-    writer, records, failures = csv.writer(sys.stdout, delimiter="\t", lineterminator="\n"), [], 0
+def _columns(transcribed: bool) -> list[str]:
+    return ["path", "accent", *["text"] * transcribed, "probability", "note"]
+
+
+def print_json(answers: Iterable[Answer], transcribed: bool) -> None:
+    columns = [*_columns(transcribed), *["familiarity"] * (not transcribed)]
+    print(json.dumps([_record(answer, columns) for answer in answers], ensure_ascii=False, indent=1))
+
+
+def print_tsv(
+    answers: Iterable[Answer], accents: Sequence[str], transcribed: bool, familiarity: bool
+) -> None:
+    """A row an answer, as it comes."""
+    first, last = _columns(transcribed), ["familiarity"] * (familiarity and not transcribed)
+    shown, writer = (
+        [] if transcribed else accents,
+        csv.writer(sys.stdout, delimiter="\t", lineterminator="\n"),
+    )
     for number, answer in enumerate(answers):
-        record = _record(answer, columns)
-        if answer.failed:
-            failures += 1
-            print(f"{answer.path}: {answer.note}.", file=sys.stderr)
-        if as_json:
-            records.append(record)
-            continue
         if not number:
-            writer.writerow([*columns, *(f"p({accent})" for accent in shown)])
-        record["accent"] = "no answer" if answer.accent is None else answer.accent
-        writer.writerow(map(cell, [*map(record.get, columns), *map(record["probabilities"].get, shown)]))
+            writer.writerow([*first, *(f"p({accent})" for accent in shown), *last])
+        record = _record(answer, first + last) | {
+            "accent": NO_ANSWER if answer.accent is None else answer.accent
+        }
+        row = [*map(record.get, first), *map(record["probabilities"].get, shown), *map(record.get, last)]
+        writer.writerow(map(cell, row))
         sys.stdout.flush()
-    if as_json:
-        print(json.dumps(records, ensure_ascii=False, indent=1))
-    return failures
+
+
+def print_table(answers: Iterable[Answer]) -> None:
+    """For a person at a terminal."""
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    def plain(text: object) -> str:
+        return "".join(letter if letter.isprintable() else "?" for letter in str(text))
+
+    rows = []
+    for answer in answers:
+        ranked = sorted(answer.probabilities.items(), key=lambda pair: -pair[1]) if answer.accent else []
+        first, second = [f"{accent} {share:.0%}" for accent, share in ranked[:2]] or [NO_ANSWER, ""]
+        familiarity = "" if answer.familiarity is None else f"{answer.familiarity:.2f}"
+        rows.append(
+            {
+                "recording": answer.path,
+                "accent": first,
+                "runner-up": second,
+                "familiarity": familiarity,
+                "note": answer.note,
+            }
+        )
+    used = [name for name in rows[0] if any(row[name] for row in rows)]
+    table = Table(*(Column(name, overflow="fold") for name in used), box=None, pad_edge=False)
+    for row in rows:
+        table.add_row(*(plain(row[name]) for name in used))
+    Console(markup=False, highlight=False, emoji=False).print(table)

@@ -54,7 +54,7 @@ def read_transcripts(table: Path, recordings: Iterable[Path]) -> dict[Path, str]
 
 
 def speech_seconds(samples: np.ndarray, rate: int) -> float:
-    """Time that stands clear of the recording's own noise floor, which steady noise and hum never do."""
+    """As format-1 models measure it: the time that stands clear of the recording's own noise floor."""
     step = round(FRAME_SECONDS * rate)
     frames = samples[: len(samples) // step * step].reshape(-1, step).astype(np.float32)
     power = np.diff(frames, axis=1).var(axis=1)  # the difference keeps rumble from passing for speech

@@ -1,52 +1,37 @@
 """Identify accents and recognise words with a saved model."""
 
+import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from accent.corpus.audio import BadAudio, NoSound, read_recording
+from accent.acoustic.extra import missing_libraries
+from accent.corpus.detector import Detector
 from accent.corpus.table import Speech
 from accent.errors import AccentError
 from accent.identification.fusion.model import WITH_TEXT, Fusions
 from accent.identification.identifier import Identifier
 from accent.identification.scores import FUSED, given
-from accent.model.folder import verify
-from accent.model.recordings import find, speech_seconds
+from accent.model.folder import DETECTOR, LANGUAGE, verify
+from accent.model.hearing import Answer, Heard, Listener
+from accent.model.recordings import find
 from accent.parallel import ordered_map
 from accent.plugins import resolve
 from accent.recognition import recogniser as recognisers
 from accent.recognition.recogniser import Recogniser, Transcriber
-from accent.recognition.subtitles import Segment, text_of
+from accent.recognition.subtitles import text_of
 
-BATCH_SECONDS = 3600
-WORD_SECONDS = 0.1  # less speech than this is not transcribed
+if TYPE_CHECKING:
+    from accent.recognition.neural.languages import Languages
+
+log = logging.getLogger(__name__)
+BATCH_SECONDS = 600
 Place = str | os.PathLike[str]
-
-
-@dataclass
-class Answer:
-    path: Path
-    accent: str | None = None  # None when there is no answer
-    probability: float | None = None
-    probabilities: dict[str, float] = field(default_factory=dict)
-    text: str | None = None  # what `transcribe` heard
-    note: str = ""  # why there is no answer, or why a transcript was not used
-    failed: bool = False  # the file could not be read
-    segments: list[Segment] = field(
-        default_factory=list
-    )  # the text with its times, if the recogniser has them
-
-
-class _Heard(NamedTuple):
-    answer: Answer
-    identified: Speech | None = None  # if it can be given an accent
-    spoken: Speech | None = None  # if it may hold a word
-    offset: float = 0  # where that starts in the file
 
 
 class Model:
@@ -58,8 +43,21 @@ class Model:
         fusion = Fusions.load(self.folder / "fusion")
         families = {member: self.folder / member for one in fusion.fusions.values() for member in one.members}
         self.accents = fusion.accents
-        self.identifier = Identifier(families, fusion, self.contents.piece_length, self.threads)
+        detector = Detector.load(self.folder / DETECTOR) if (self.folder / DETECTOR).exists() else None
+        self.listener = Listener(self.contents, detector)
+        self.identifier = Identifier(families, fusion, self.contents.piece_length, detector, self.threads)
         self.transcribers: dict[str, Transcriber] = {}
+
+    @cached_property
+    def _languages(self) -> "Languages | None":
+        if not (self.folder / LANGUAGE / "languages.json").exists():
+            return None
+        if missing_libraries():
+            log.warning("Without the encoder extra, this model cannot notice another language.")
+            return None
+        from accent.recognition.neural.languages import Languages
+
+        return Languages.load(self.folder / LANGUAGE)
 
     def _recogniser(self, named: str | None) -> tuple[Recogniser, Transcriber]:
         if not (known := self.contents.recognisers):
@@ -73,8 +71,15 @@ class Model:
             self.transcribers[name] = resolve(record.load)(self.folder / (record.part or name))
         return record, self.transcribers[name]
 
-    def predict(self, *audio: Place, transcripts: Mapping[Any, str] | None = None) -> list[Answer]:
-        """An answer for each file, and for each audio file in a folder. `transcripts` maps paths to texts."""
+    def predict(
+        self, *audio: Place, transcripts: Mapping[Any, str] | None = None, pool: bool = False
+    ) -> list[Answer]:
+        """An answer for each file, and for each audio file in a folder. `transcripts` maps paths to texts.
+
+        With `pool`, all the files are of one speaker, and get one answer.
+        """
+        if pool:
+            return [self.pooled(find(audio), transcripts or {})]
         return list(self.answers(find(audio), transcripts or {}))
 
     def transcribe(self, *audio: Place, recogniser: str | None = None) -> list[Answer]:
@@ -89,47 +94,34 @@ class Model:
         recogniser: str | None = None,
         timed: bool = False,
     ) -> Iterator[Answer]:
-        """Answers in order, as they come, with about an hour of audio in memory at a time."""
+        """Answers in order, as they come, with some minutes of audio in memory at a time."""
         record, transcriber = self._recogniser(recogniser) if transcribe else (None, None)
         if timed and not (record and record.timed):
             raise AccentError("Subtitles need the neural recogniser. Train with `asr: {neural: {}}`.")
         rate = max(record.rate, self.contents.rate) if record else 0
-        texts = {Path(path).resolve(): text for path, text in transcripts.items()}
-        heard = ordered_map(
-            lambda path: self._hear(path, texts.get(path.resolve(), ""), rate), paths, self.threads
-        )
-        for batch in self._batches(heard):
+        for batch in self._batches(self.hear(paths, transcripts, rate)):
             with threadpool_limits(1):
-                if usable := [(one.answer, one.identified) for one in batch if one.identified]:
-                    self._answer(usable)
+                self._identify(batch)
                 if record and (spoken := [one for one in batch if one.spoken]):
                     self._words(spoken, transcriber, record.timed)
             yield from (one.answer for one in batch)
 
-    def _hear(self, path: Path, text: str, recogniser_rate: int) -> _Heard:
-        rate, least = self.contents.rate, self.contents.least_seconds
-        try:
-            recording = own = read_recording(path, rate)
-            speech = spoken = Speech(recording.speech(), rate, text)
-            if recogniser_rate > rate:
-                own = read_recording(path, recogniser_rate)
-                spoken = Speech(own.speech(), recogniser_rate)
-        except BadAudio as reason:
-            return _Heard(Answer(path, note=str(reason), failed=not isinstance(reason, NoSound)))
-        note, seconds = "", speech_seconds(speech.samples, rate)
-        if seconds < least:
-            note = f"too little speech: {seconds:.1f} s, where {least:.1f} s is the least"
-        elif recording.source_rate < rate:  # the model has never met speech without the top of its band
-            note = f"recorded at {recording.source_rate} Hz, below the model's {rate}"
-        return _Heard(
-            Answer(path, note=note),
-            None if note else speech,
-            spoken if seconds >= WORD_SECONDS or not note else None,
-            own.offset,
+    def pooled(self, paths: Sequence[Path], transcripts: Mapping[Any, str]) -> Answer:
+        """Its path is the deepest that the files share."""
+        shared = Path(os.path.commonpath([path.absolute() for path in paths]))
+        heard = self.listener.pooled(shared, list(self.hear(sorted(set(paths)), transcripts)))
+        with threadpool_limits(1):
+            self._identify([heard])
+        return heard.answer
+
+    def hear(self, paths: Sequence[Path], transcripts: Mapping[Any, str], rate: int = 0) -> Iterator[Heard]:
+        texts = {Path(path).resolve(): text for path, text in transcripts.items()}
+        return ordered_map(
+            lambda path: self.listener.hear(path, texts.get(path.resolve(), ""), rate), paths, self.threads
         )
 
     @staticmethod
-    def _batches(heard: Iterable[_Heard]) -> Iterator[list[_Heard]]:
+    def _batches(heard: Iterable[Heard]) -> Iterator[list[Heard]]:
         batch, seconds = [], 0.0
         for one in heard:
             batch.append(one)
@@ -139,17 +131,31 @@ class Model:
                 batch, seconds = [], 0.0
         yield batch
 
-    def _words(self, heard: Sequence[_Heard], transcriber: Any, timed: bool) -> None:
+    def _words(self, heard: Sequence[Heard], transcriber: Any, timed: bool) -> None:
         even = 1 / len(self.accents)
-        accents = np.array([[one.answer.probabilities.get(it, even) for it in self.accents] for one in heard])
+        accents = np.array(
+            [
+                [one.answer.probabilities[it] if one.answer.accent else even for it in self.accents]
+                for one in heard
+            ]
+        )
         hear = transcriber.segments if timed else transcriber.transcribe
         for one, found in zip(heard, hear([one.spoken for one in heard], accents, self.threads), strict=True):
             one.answer.text = text_of(found) if timed else found or ""
             one.answer.segments = [it.later(one.offset) for it in found] if timed else []
 
+    def _identify(self, batch: Sequence[Heard]) -> None:
+        usable = [(one.answer, one.identified) for one in batch if one.identified]
+        if usable and self._languages:
+            others = self._languages.others([speech for _, speech in usable], self.threads)
+            for (answer, _), other in zip(usable, others, strict=True):
+                answer.note = other or answer.note
+            usable = [pair for pair, other in zip(usable, others, strict=True) if not other]
+        if usable:
+            self._answer(usable)
+
     def _answer(self, usable: Sequence[tuple[Answer, Speech]]) -> None:
-        speech = [one for _, one in usable]
-        scores = self.identifier.scores(speech)
+        scores, familiarity = self.identifier.identify([one for _, one in usable])
         fused = scores[WITH_TEXT if WITH_TEXT in scores else FUSED]
         needing_text = [name for name, record in self.identifier.families.items() if record.needs_text]
         for row, (answer, one) in enumerate(usable):
@@ -159,6 +165,10 @@ class Model:
                 answer.note = f"transcript not used: {cause if needing_text else 'no family needs one'}"
             if given(fused[row]):
                 answer.probabilities = dict(zip(self.accents, np.exp(fused[row]).tolist(), strict=True))
+                answer.familiarity = None if np.isnan(familiarity[row]) else float(familiarity[row])
+                if self.identifier.familiarity and familiarity[row] < self.identifier.familiarity.threshold:
+                    answer.note = "unlike the accents that the model knows"
+                    continue
                 answer.accent = self.accents[fused[row].argmax()]
                 answer.probability = answer.probabilities[answer.accent]
             elif FUSED not in scores and self.identifier.fusions.learnt(WITH_TEXT):

@@ -170,24 +170,6 @@ class Results:
             )
 
 
-def by_length(heard: pd.DataFrame, seed: int) -> Iterator[Row]:
-    """From a row for each `system`, limit in `seconds` and `speaker`, with `heard` and `right`."""
-    for system, own in heard.groupby("system", sort=False):
-        speakers = own["speaker"].unique()
-        right = own.pivot(index="speaker", columns="seconds", values="right").loc[speakers].astype(float)
-        intervals = bootstrap_interval(right, np.ones(len(right)), seed).T
-        means = own.groupby("seconds")["heard"].mean()
-        for limit, added, interval in zip(means.index, np.diff(means, prepend=0), intervals, strict=True):
-            if added > 0.1:  # a limit that adds hardly any speech adds no row
-                yield (
-                    system,
-                    limit,
-                    round(means[limit], 1),
-                    len(right),
-                    *map(percent, [right[limit].mean(), *interval]),
-                )
-
-
 def corpus_rows(table: Table) -> Iterator[Row]:
     for accent, own in pd.DataFrame(table.columns).groupby("accent"):
         genders = own.drop_duplicates("speaker_key")["gender"].tolist()

@@ -16,7 +16,18 @@ from accent.files import digest, read_json, write_json
 
 # The libraries whose version can move a result, by the name under which they are imported.
 LIBRARIES = {
-    name: name for name in ("numpy", "scipy", "pandas", "matplotlib", "av", "soxr", "torch", "transformers")
+    name: name
+    for name in (
+        "numpy",
+        "scipy",
+        "onnxruntime",
+        "pandas",
+        "matplotlib",
+        "av",
+        "soxr",
+        "torch",
+        "transformers",
+    )
 }
 LIBRARIES |= {
     "sklearn": "scikit-learn",

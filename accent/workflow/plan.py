@@ -9,6 +9,7 @@ from accent import __version__
 from accent.acoustic import BASELINE
 from accent.acoustic.extra import require_extra
 from accent.config import Settings
+from accent.corpus.clips import CLIPS
 from accent.corpus.experiment import Experiment
 from accent.corpus.listing import LEFT_OUT, SIDES, save_listing
 from accent.corpus.planning import plan_datasets
@@ -197,21 +198,38 @@ class Plan(Experiment):
             "code": self.code_of(name),
         }
 
+    def heard_inputs(self, clips: bool = True) -> dict[str, object]:
+        """With `heard_columns`, what gives a step the identified rows and the clips as one table."""
+        spans = self.heard("spans.json") if clips else self.files(self.identified, "spans.json")
+        return {"table": self.table(), "clips": self.table(CLIPS) if clips else [], "spans": spans}
+
+    def heard_columns(self, *further: str) -> dict[str, object]:
+        columns = {"table": self.labels(*further), "clips": self.columns(CLIPS, *LABELS, "clip", *further)}
+        return columns | {"inner_folds": self.settings.inner_folds, "seed": self.settings.seed}
+
     def fitted_view(self, wildcards: Wildcards) -> str:
+        """If the family is fitted on another view than it is tested on."""
         view = self.families[wildcards.plug_in].fits_on
-        return view if view and view in self.datasets else self.identified
+        return view if view and view in self.datasets and view != self.identified else "none"
 
     def family_inputs(self, wildcards: Wildcards) -> dict[str, object]:
-        views = {"": self.identified, "fitted_": self.fitted_view(wildcards)}
-        stored = self.families[wildcards.plug_in].stored
-        inputs = {f"{side}table": self.table(view) for side, view in views.items()}
-        inputs |= {
-            f"{side}waves": [] if stored else self.files(view, "wav.ark") for side, view in views.items()
+        record, other = self.families[wildcards.plug_in], self.fitted_view(wildcards)
+        waves = {"waves": self.heard("wav.ark"), "fitted_waves": self.files(other, "wav.ark")}
+        inputs = self.heard_inputs(clips=not record.needs_text) | {"fitted_table": self.table(other)}
+        return {
+            **inputs,
+            **{name: [] if record.stored else it for name, it in waves.items()},
+            **self.of(wildcards).files,
         }
-        return {**inputs, **self.of(wildcards).files}
 
-    def family_columns(self, wildcards: Wildcards, view: str) -> dict[str, object] | None:
-        return self.columns(view, *LABELS, "shard", *["text"] * self.families[wildcards.plug_in].needs_text)
+    def family_columns(self, view: str | None = None) -> Callable[[Wildcards], object]:
+        """Of a view, or else of the one that the job's family is fitted on."""
+
+        def columns(wildcards: Wildcards) -> object:
+            further = ["text"] * self.families[wildcards.plug_in].needs_text + ["clip"] * (view == CLIPS)
+            return self.columns(view or self.fitted_view(wildcards), *LABELS, "shard", *further)
+
+        return columns
 
     @property
     def without_text(self) -> list[str]:
@@ -273,9 +291,18 @@ class Plan(Experiment):
         return bool(asr and asr.lm.corpus_text != "all" and self.has_word_error and len(self.recognisers) > 1)
 
     @property
+    def whisper(self) -> dict[str, str]:
+        """The `folder` of a Whisper to tell languages apart, and the saved model's `part` that holds it."""
+        for name in reversed(self.records):
+            for folder in self.offered("whisper", {name: None}):
+                return {"folder": folder, "part": name if name in self.recognisers else "language"}
+        return {}
+
+    @property
     def saved_parts(self) -> dict[str, str]:
         """The saved model's folders, and where each is made."""
         parts = {name: f"work/{name}/all/model" for name in [*self.families, "fusion"]}
+        parts |= {"language": "work/language"} if self.whisper else {}
         return parts | {
             it.part or name: f"work/recognition/{name}/all/model"
             for name, it in self.saved_recognisers.items()

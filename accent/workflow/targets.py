@@ -1,5 +1,6 @@
 """The files that each target asks for."""
 
+from accent.corpus.clips import CLIPS
 from accent.scoring import FILES, TRANSCRIPTS
 from accent.workflow.plan import Plan
 
@@ -16,7 +17,7 @@ def checked(plan: Plan) -> list[str]:
     return [
         plan.cleared(None),
         REJECTED,
-        *(f"work/data/{dataset}/utterances.json" for dataset in plan.datasets),
+        *(f"work/data/{dataset}/utterances.json" for dataset in plan.datasets if dataset != CLIPS),
     ]
 
 
@@ -24,7 +25,7 @@ def identified(plan: Plan) -> list[str]:
     checks = [
         "results/checks.tsv",
         "results/duplicates.tsv",
-        *["results/seconds.tsv"] * bool(plan.without_text),
+        *["results/seconds.tsv", "results/unknown.tsv"] * bool(plan.without_text),
     ]
     return [*DESCRIBED, *ACCURACY.values(), *checks, *plan.offered("results", plan.families)]
 

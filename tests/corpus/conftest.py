@@ -3,6 +3,7 @@ import zlib
 import numpy as np
 import pytest
 import soundfile
+from support import spoken
 
 from accent.config import validate
 from accent.corpus.planning import plan_datasets
@@ -25,7 +26,8 @@ def put():
     def write(path, text=None, seconds=0.6, rate=16000):
         path.parent.mkdir(parents=True, exist_ok=True)
         if text is None:
-            soundfile.write(path, _sound(seconds, rate, zlib.crc32(str(path).encode())), rate)
+            noise = _sound(seconds, rate, zlib.crc32(str(path).encode()))
+            soundfile.write(path, np.resize(spoken("hello there", rate), len(noise)) + noise / 50, rate)
         else:
             path.write_bytes(text.encode())
         return path

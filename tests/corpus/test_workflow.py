@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import soundfile
-from support import accent, read_speech, run_workflow
+from support import accent, read_speech, run_workflow, tune
 
 from accent.config import validate
 from accent.corpus.espeak import phonemes
@@ -26,7 +26,8 @@ def test_bad_rows_stop_a_run_or_are_rejected_and_edits_decode_nothing(tmp_path, 
     put(tmp_path / "empty.wav", "")
     soundfile.write(tmp_path / "silent.wav", np.zeros(16000), 16000)
     rows = [people[0] | {"path": f"{ODD}.wav", "id": f"={ODD}"}, *people]
-    rows += [people[0] | {"path": name} for name in ("missing.wav", "empty.wav", "silent.wav")]
+    soundfile.write(tmp_path / "tune.wav", tune(5, rate=16000), 16000)
+    rows += [people[0] | {"path": name} for name in ("missing.wav", "empty.wav", "silent.wav", "tune.wav")]
     rows += [people[0] | {"start": 0.1, "end": 9, "id": "=1+1"}]
     folder, corpus = tmp_path / ODD, {"path": str(manifest(rows))}
     config = {"corpus": corpus, "ivector": {"ubm_sizes": [2], "dims": [2]}}
@@ -35,8 +36,9 @@ def test_bad_rows_stop_a_run_or_are_rejected_and_edits_decode_nothing(tmp_path, 
         accent("check", corpus["path"], check=False),
     ):
         assert failed.returncode and "Traceback" not in failed.stderr
-        assert all(f"manifest.tsv line {line}: " in failed.stderr for line in range(15, 19))
-        assert "north          6       3       3        7     0.00         4" in failed.stdout + failed.stderr
+        assert all(f"manifest.tsv line {line}: " in failed.stderr for line in range(15, 20))
+        assert "tune.wav: no speech was found" in failed.stderr
+        assert "north          6       3       3        7     0.00         5" in failed.stdout + failed.stderr
     assert not (folder / "work/data/corpus/utterances.json").exists()
 
     decoded = (folder / "work/data/corpus/000/wav.ark").stat().st_mtime_ns
@@ -45,7 +47,7 @@ def test_bad_rows_stop_a_run_or_are_rejected_and_edits_decode_nothing(tmp_path, 
     run_workflow(folder, config, "check")
     assert (folder / "work/data/corpus/000/wav.ark").stat().st_mtime_ns == decoded
     rejected = [row["id"] for row in read_tsv(folder / "results/rejected.tsv")]
-    assert rejected == ["=1+1", "empty.wav", "missing.wav", "silent.wav"]
+    assert rejected == ["=1+1", "empty.wav", "missing.wav", "silent.wav", "tune.wav"]
     table, waves = dataset(folder, "corpus")
     assert list(waves) == table["key"].tolist() == sorted(waves) and set(table["text"]) == {"new words"}
     (key,) = table["key"][table["id"] == f"={ODD}"]
@@ -77,6 +79,7 @@ def test_the_demo_s_sets_share_no_speaker_or_sentence(tmp_path):
         validate({"corpus": {"loader": "demo"}, "asr": {"baseline": native}}, tmp_path)
     )
     assert all(it.synthetic for it in datasets.values())
+    del datasets["clips"]
     said = {name: " ".join(it.rows["text"]) for name, it in datasets.items()}
     assert not any(text in said["corpus"] + said["native"] for text in datasets["baseline"].rows["text"])
     speakers = [{json.loads(recipe)[0] for recipe in it.rows["recipe"]} for it in datasets.values()]

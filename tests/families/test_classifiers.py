@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -20,9 +21,14 @@ def make_rows(accents=3):
     """48 training rows in four inner folds, and 12 test rows among them."""
     labels = np.arange(60) // 5 % accents
     weights = np.random.default_rng(0).uniform(0.2, 1, 48)
+    places = np.arange(48)
     return Rows(
-        np.array(list("abc")), np.arange(48), np.arange(48), labels[TRAINS], weights, INNER[TRAINS]
+        np.array(list("abc")), places, places, labels[TRAINS], weights, INNER[TRAINS], places >= 0, weights
     ), labels
+
+
+def train_svm(vectors, rows):
+    return svm.train(vectors, rows, rows.whole)
 
 
 def trained_on(train, vectors, rows):
@@ -95,7 +101,7 @@ def spoken(labels):
 def test_svm_on_the_rows_axes_is_the_svm_on_the_ngrams():
     rows, labels = make_rows()
     vectors = spoken(labels)
-    trained, scores = trained_on(svm.train, vectors, rows)
+    trained, scores = trained_on(train_svm, vectors, rows)
     dense = np.zeros((60, len(trained.vocabulary)))
     for row, vector in enumerate(vectors):
         dense[row, np.searchsorted(trained.vocabulary, vector.grams)] = vector.values
@@ -113,4 +119,15 @@ def test_svm_on_the_rows_axes_is_the_svm_on_the_ngrams():
 def test_svm_finds_planted_habits_even_when_an_accent_has_no_training_row(monkeypatch, few_rows, accents):
     monkeypatch.setattr(svm, "FEW_ROWS", few_rows)
     rows, labels = make_rows(accents)
-    assert np.mean(trained_on(svm.train, spoken(labels), rows)[1].argmax(axis=1) == labels) > 0.95
+    assert np.mean(trained_on(train_svm, spoken(labels), rows)[1].argmax(axis=1) == labels) > 0.95
+
+
+def test_rows_that_the_svm_only_scores_change_no_weight():
+    rows, labels = make_rows()
+    vectors, fitted = spoken(labels[TRAINS]), np.arange(48) % 3 > 0
+    rows = replace(rows, whole=fitted)
+    with_them, scores = svm.train(vectors, rows, fitted)
+    alone, own = train_svm([vectors[at] for at in np.flatnonzero(fitted)], rows.where(fitted))
+    np.testing.assert_allclose(with_them.weights, alone.weights, atol=1e-6)
+    np.testing.assert_allclose(scores[fitted], own, atol=1e-6)
+    assert np.mean(scores[~fitted].argmax(axis=1) == rows.labels[~fitted]) > 0.9

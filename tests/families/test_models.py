@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import read_speech
+from support import read_speech, score
 
 from accent.corpus.table import Table
 from accent.identification import families
@@ -24,8 +24,8 @@ def test_a_moved_model_gives_the_test_rows_scores_from_raw_speech(fold, tmp_path
     ]
     moved = shutil.copytree(fold / f"work/{family}/0/model", tmp_path / "it's | a, {model}")
     scorer = resolve(families.family(family).load)(moved)
-    np.testing.assert_allclose(scorer.score(speech, threads=2), scores.scores[scores.is_test], atol=1e-3)
-    np.testing.assert_allclose(scorer.score(speech[-1:]), scores.scores[scores.is_test][-1:], atol=1e-3)
+    np.testing.assert_allclose(score(scorer, speech, threads=2), scores.scores[scores.is_test], atol=1e-3)
+    np.testing.assert_allclose(score(scorer, speech[-1:]), scores.scores[scores.is_test][-1:], atol=1e-3)
     assert np.mean(scores.predicted == table.find(scores.keys)["accent"]) > 0.4
 
 

@@ -57,7 +57,7 @@ def test_merging_keeps_each_states_mean_and_variance(fold):
 
 def rerun(fold, folder, table, counts):
     """Fold 0 again, step by step, with other labels or statistics."""
-    work, given = fold / "work", {"table": table, "fold": "0", "rows": Rows.of(table, "0", 4, 0)}
+    work, given = fold / "work", {"heard": table, "fold": "0", "rows": Rows.of(table, "0", 4, 0)}
     shared = {"context_free": work / "asr/context-free.npz", "recognisers": folder / "recognisers"}
     given |= shared | {"baseline": work / "asr/baseline"}
     alignments = sorted(work.glob("asr/corpus/*/ali.ark"))
@@ -70,13 +70,14 @@ def rerun(fold, folder, table, counts):
         read,
         True,
     )
-    validation.run(rows, rows, table["key"][table["fold"] == 0], folder / "m", folder / "scores.npz")
+    validation.run(rows, rows, table.where(table["fold"] == 0), folder / "m", folder / "scores.npz")
     return load_scores(folder / "scores.npz")
 
 
 @pytest.fixture
 def table(fold):
-    return Table.load(fold / "work/data/corpus/utterances.json")
+    rows = Table.load(fold / "work/data/corpus/utterances.json")
+    return Table(rows.columns | {"clip": np.zeros(len(rows), int)})
 
 
 def test_no_recogniser_decodes_a_speaker_who_adapted_it(fold, table, tmp_path):
@@ -111,5 +112,8 @@ def test_labels_that_mean_nothing_score_at_chance_on_the_training_speakers(fold,
 
 def test_without_transcripts_the_baseline_alone_recognises(fold, table, tmp_path):
     systems = rerun(fold, tmp_path, table, [])
-    assert [s.system for s in systems] == ["phonotactic", "phonotactic/baseline", "phonotactic/pooled"]
+    assert [s.system for s in systems] == [
+        "phonotactic",
+        *(f"phonotactic/{name}" for name in ("baseline", "pooled", "clips")),
+    ]
     assert len(systems[0].keys) == len(dict(stream(fold.glob("work/data/corpus/*/mfcc.ark"))))

@@ -9,12 +9,12 @@ from sklearn.preprocessing import Normalizer
 from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
+from accent.corpus.sampling import spread_rows
 from accent.identification.backends.classifiers import CosineSVM, LDAClassifier, NearestNeighbour
 from accent.identification.backends.fitted import Backend
 from accent.identification.backends.loso import leave_one_speaker_out
 from accent.identification.backends.pairings import CLASSIFIERS, PROJECTIONS, fit_pairings
 from accent.identification.backends.projections import LDA, NCA, RLDA, SDA, LengthNormaliser, neighbour_loss
-from accent.identification.backends.sampling import spread_rows
 
 PAIRINGS = [f"{first}-{second}" for first in PROJECTIONS for second in CLASSIFIERS]
 

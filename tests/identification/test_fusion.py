@@ -50,9 +50,9 @@ def test_a_freak_score_counts_no_more_than_the_widest_in_training():
     assert fused.argmax() == 0 and fused.min() > -10
 
 
-def rows_with(labels):
-    places = np.arange(len(labels))
-    return Rows(np.array(list("abcd")), places, places, labels, np.ones(len(labels)), places % 5)
+def rows_with(labels, seconds=5.0):
+    places, ones = np.arange(len(labels)), np.ones(len(labels))
+    return Rows(np.array(list("abcd")), places, places, labels, ones, places % 5, ones > 0, seconds * ones)
 
 
 def test_no_row_is_fused_with_its_own_label(tmp_path):
@@ -65,11 +65,28 @@ def test_no_row_is_fused_with_its_own_label(tmp_path):
     assert Fusions.load(tmp_path).fusions["fused"] == fusion
 
 
+def test_probabilities_are_calibrated_at_every_length():
+    """The mean of `t` seconds of unit noise with a lead of 0.5 has the true weight `t / 2`."""
+    chance = np.random.default_rng(0)
+    labels, seconds = chance.integers(4, size=(2, 20_000)), chance.choice([1.0, 3.0, 9.0, 27.0], 20_000)
+    seen, fresh = (
+        {"one": np.eye(4)[own] / 2 + chance.normal(size=(20_000, 4)) / seconds[:, None] ** 0.5}
+        for own in labels
+    )
+    fusions, _ = fuse_families(seen, rows_with(labels[0], seconds), [])
+    assert fusions.fusions["fused"].weights == pytest.approx([0.5, 1.5, 4.5, 13.5], rel=0.15)
+    by_length = fusions.apply(fresh, seconds)["fused"]
+    flat = fit(seen, labels[0], np.ones(20_000)).log_probabilities(fresh)
+    for rows in (seconds == 1, seconds == 27):
+        assert calibration_error(by_length[rows], labels[1][rows]) < 0.03
+        assert calibration_error(flat[rows], labels[1][rows]) > 0.1
+
+
 def test_a_row_whose_transcript_is_of_no_use_is_fused_without_it():
     scores, labels = evidence(200)
     scores["strong"][::4] = np.nan
     fusions, inner = fuse_families(scores, rows_with(labels), ["strong"])
-    for fused in (inner, fusions.apply(scores)):
+    for fused in (inner, fusions.apply(scores, None)):
         same = (fused["fused-with-text"] == fused["fused"]).all(axis=1)
         assert same.tolist() == np.isnan(scores["strong"][:, 0]).tolist()
 
@@ -78,7 +95,7 @@ def test_a_row_whose_transcript_is_of_no_use_is_fused_without_it():
 def test_a_fusion_that_knows_only_the_commonest_accent_gives_no_answer(member):
     scores, labels = evidence(36, shares=(0.85, 0.05, 0.05, 0.05))
     fusions, _ = fuse_families({member: scores[member]}, rows_with(labels), [])
-    assert not fusions.learnt("fused") and not given(fusions.apply(scores)["fused"]).any()
+    assert not fusions.learnt("fused") and not given(fusions.apply(scores, None)["fused"]).any()
 
 
 def test_only_fused_with_text_needs_a_transcript():

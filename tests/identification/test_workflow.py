@@ -1,4 +1,4 @@
-"""From audio to the report, on made-up voices whose accents are sets of resonances."""
+"""From audio to the report, on made-up voices whose accents are favourite syllables."""
 
 import re
 import shutil
@@ -8,9 +8,10 @@ import sys
 import numpy as np
 import pytest
 import soundfile
+import soxr
 from experiment import edit_manifest
 from scipy.signal import lfilter
-from support import run_workflow
+from support import run_workflow, score, spoken
 
 from accent.corpus.table import Speech, Table
 from accent.identification.ivector.model import Voters
@@ -21,6 +22,28 @@ from accent.report.summary import show
 from accent.tsv import cell, read_tsv, write_tsv
 
 RATE, SPEAKERS = 8000, 24
+SYLLABLES = [
+    "bah",
+    "shee",
+    "moo",
+    "lay",
+    "saw",
+    "knee",
+    "guy",
+    "zoo",
+    "row",
+    "vow",
+    "joy",
+    "her",
+    "fee",
+    "cat",
+    "dog",
+    "win",
+    "thumb",
+    "yes",
+    "pull",
+    "rich",
+]
 ACCENTS = ["<i>north</i> & $x_1$", "=1+1", "_östlich 100%"]
 CONFIG = {
     "corpus": {"path": "manifest.tsv"},
@@ -34,11 +57,11 @@ CONFIG = {
 def voice(seed, sounds, room, own=None):
     """Three seconds of `sounds` (0 to 2) in a `room` (0 to 2), with pauses. `own` seeds a voice's habits."""
     random = np.random.default_rng(seed)
-    angles = np.roll([0.4, 0.9, 1.4, 1.9, 2.5], sounds)[random.choice(5, 30, p=[0.5, 0.3, 0.1, 0.05, 0.05])]
+    said = np.roll(SYLLABLES[:5], sounds)[random.choice(5, 12, p=[0.5, 0.3, 0.1, 0.05, 0.05])]
     if own is not None:
-        angles = np.resize(np.random.default_rng(own).uniform(0.3, 2.8, 3), 30)
-    pieces = [lfilter([0.02], [1, -1.9 * np.cos(angle), 0.9], random.normal(size=800)) for angle in angles]
-    speech = np.concatenate([piece * (place % 6 != 3) for place, piece in enumerate(pieces)])
+        said = np.resize(np.random.default_rng(own).choice(SYLLABLES, 3, replace=False), 12)
+    pieces = [soxr.resample(spoken(str(it)), RATE * random.uniform(0.97, 1.03), RATE) for it in said]
+    speech = np.concatenate([np.resize(it, 2000) * (place % 6 != 3) for place, it in enumerate(pieces)])
     return speech + lfilter([3e-4], [1, 0.7 * (room - 1)], random.normal(size=len(speech)))
 
 
@@ -84,8 +107,14 @@ def test_every_system_is_tabulated_and_the_planted_accents_are_found(run):
         right = [each["accent"] == each["predicted"] for each in predictions if each["system"] == name]
         assert (len(right), 100 * np.mean(right)) == pytest.approx((48, float(row["accuracy"])), abs=0.01)
     seconds = [row for row in read_tsv(run / "results/seconds.tsv") if row["system"] == "fused"]
-    assert [(row["seconds"], round(float(row["heard"]))) for row in seconds] == [("3", 3), ("10", 6)]
-    assert float(seconds[1]["accuracy"]) > 80
+    assert [(row["seconds"], round(float(row["heard"]))) for row in seconds] == [
+        ("1", 1),
+        ("3", 3),
+        ("5", 5),
+        ("10", 6),
+    ]
+    assert float(seconds[-1]["accuracy"]) > 80 and all(row["calibration_error"] for row in seconds)
+    assert list(rows_of(run, "unknown", "accent")) == ["all", *sorted(ACCENTS)]
 
 
 def test_the_moved_model_gives_the_score_tables_test_rows(run, tmp_path):
@@ -94,8 +123,8 @@ def test_the_moved_model_gives_the_score_tables_test_rows(run, tmp_path):
     waves = dict(stream(sorted(run.glob("work/data/corpus/*/wav.ark")), read_waves))
     speech = [Speech(waves[key], RATE) for key in headline.keys[headline.is_test]]
     model = Voters(tmp_path / "model")
-    assert model.score(speech) == pytest.approx(headline.scores[headline.is_test], abs=2e-3)
-    assert model.score(speech[3:4]) == pytest.approx(model.score(speech)[3:4], abs=1e-4)
+    assert score(model, speech) == pytest.approx(headline.scores[headline.is_test], abs=2e-3)
+    assert score(model, speech[3:4]) == pytest.approx(score(model, speech)[3:4], abs=1e-4)
 
 
 def test_loading_a_model_imports_neither_scikit_learn_nor_pandas():
@@ -212,7 +241,9 @@ def test_two_labels_cut_into_pieces_and_tested_on_another_corpus(tmp_path):
             > 0.85
         )
     answers = Model(tmp_path / "results/model").predict(*(tmp_path / row["path"] for row in rows[32:]))
-    assert [answer.accent for answer in answers] == [cell(row["accent"]) for row in rows[32:]]
+    assert [max(it.probabilities, key=it.probabilities.get) for it in answers] == [
+        cell(row["accent"]) for row in rows[32:]
+    ]
 
 
 def test_an_unbalanced_corpus_with_nothing_to_learn_says_so_and_gives_no_answer(tmp_path):

@@ -11,8 +11,8 @@ from accent.errors import AccentError
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
 
-from accent.acoustic.network import Network  # noqa: E402
 from accent.acoustic.precision import Int8Linear, fastest_precision  # noqa: E402
+from accent.acoustic.whisper import whisper_encoder  # noqa: E402
 from accent.files import link  # noqa: E402
 from accent.recognition.neural.pieces import cut  # noqa: E402
 from accent.recognition.neural.search import repeated  # noqa: E402
@@ -111,7 +111,7 @@ def test_subtitles():
 
 def test_a_linked_network_is_loaded_once(whisper, stored, tmp_path):
     link(stored / "network", tmp_path / "network")
-    assert Network(tmp_path / "network", whisper.network.precision).network is whisper.encoder
+    assert whisper_encoder(tmp_path / "network", whisper.encoder.precision) is whisper.encoder
 
 
 @pytest.mark.skipif(fastest_precision() != "int8", reason="this processor is not given int8")

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import read_speech
+from support import read_speech, score
 
 from accent.model import Model
 
@@ -38,7 +38,7 @@ def test_its_accents_are_as_they_were(stored):
 def test_each_family_scores_as_it_did(stored, family):
     model, answers = stored
     loaded = model.identifier.classifier(family)
-    scores = loaded.score([read_speech(path, 8000, answer["said"]) for path, answer in answers.items()])
+    scores = score(loaded, [read_speech(path, 8000, answer["said"]) for path, answer in answers.items()])
     for now, answer in zip(scores, answers.values(), strict=True):
         assert np.exp(now) == pytest.approx(np.exp(answer["families"][family]), abs=0.03)
 

@@ -1,15 +1,17 @@
 """The saved model, through the command and from Python."""
 
 import csv
+import dataclasses
 import io
 import json
+import re
 import shutil
 
 import numpy as np
 import pytest
 import soundfile
 import soxr
-from support import accent
+from support import accent, on_terminal, tune
 
 from accent.corpus.text import normalise
 from accent.errors import AccentError
@@ -71,6 +73,8 @@ def test_what_is_not_speech_gets_no_answer(moved, corpus, tmp_path_factory):
         "rumble": np.cumsum(noise) / 1000,
         "hum": np.sin(np.arange(80000) / 25) / 3,
         "hiss-with-gap": np.concatenate([noise, 0 * noise, noise]) / 20,
+        "tune": tune(10),
+        "knocks": noise * np.exp(-(np.arange(80000) % 3200) / 200) / 5,
         "word": np.concatenate([noise / 3000, speech[2000:6000], noise / 3000]),
     }
     for name, samples in sounds.items():
@@ -78,7 +82,40 @@ def test_what_is_not_speech_gets_no_answer(moved, corpus, tmp_path_factory):
     rows = table(accent("predict", moved, folder))
     assert [(row["accent"], row["probability"], bool(row["note"])) for row in rows] == [
         ("no answer", "", True)
-    ] * 6
+    ] * 8
+
+
+def test_a_second_of_speech_is_answered_and_a_speakers_files_can_be_pooled(
+    moved, model, corpus, tmp_path_factory
+):
+    folder, speech = tmp_path_factory.mktemp("one speaker"), soundfile.read(corpus / "scottish0.wav")[0]
+    for number, piece in enumerate(np.array_split(speech, 10)):
+        soundfile.write(folder / f"{number}.wav", piece, 8000)
+    soundfile.write(folder / "tune.wav", tune(3), 8000)
+    soundfile.write(corpus / "second.wav", speech[:9000], 8000)
+    second, whole = model.predict(corpus / "second.wav", corpus / "scottish0.wav")
+    assert second.probabilities and max(second.probabilities.values()) < whole.probability
+    [row] = table(accent("predict", moved, folder, "--pool"))
+    assert (row["path"], row["accent"]) == (str(folder), "scottish") and "tune.wav was left out" in row[
+        "note"
+    ]
+    assert list(row)[-1] == "familiarity" and 0 < float(row["familiarity"]) <= 1
+
+
+def test_unfamiliar_speech_gets_no_answer_but_keeps_its_probabilities(moved, corpus):
+    strict = Model(moved)
+    strict.identifier.familiarity = dataclasses.replace(strict.identifier.familiarity, threshold=1.1)
+    [answer] = strict.predict(corpus / "scottish0.wav")
+    assert answer.accent is None and "unlike the accents" in answer.note and len(answer.probabilities) == 3
+
+
+def test_a_terminal_gets_a_short_table_with_the_runner_up(moved, corpus):
+    shutil.copy(corpus / "scottish0.wav", corpus / "[bold]a\x1b.wav")
+    shown = on_terminal("predict", moved, "[bold]a\x1b.wav", cwd=corpus)
+    assert (
+        re.search(r"\[bold\]a\?\.wav +scottish \d+% +(american|received) \d+%", shown)
+        and "runner-up" in shown
+    )
 
 
 def test_an_unreadable_file_is_named_and_the_rest_are_answered(moved, corpus):

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 import soundfile
 import yaml
-from support import accent
+from support import accent, spoken
 
 from accent.corpus.table import Table
 from accent.tsv import read_tsv, write_tsv
@@ -24,17 +24,17 @@ WORDS = {"high": "aye", "low": "nay"}
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    """Two accents of noise, bright and dull. Each speaker says their accent's word and one of their own."""
+    """A bright and a dull voice. Each speaker says their accent's word and one of their own."""
     folder = tmp_path_factory.mktemp("plugins")
     site = shutil.copytree(Path(__file__).with_name("plugins"), folder / "site")
     (site / "toys-1.dist-info").mkdir()
     (site / "toys-1.dist-info/METADATA").write_text("Name: toys\nVersion: 1\n")
     (site / "toys-1.dist-info/entry_points.txt").write_text(REGISTRATION)
-    rows, loudness = [], np.repeat(np.resize([0.1, 0.001], 45), 1600)
+    rows, speech = [], np.resize(np.pad(spoken("The nurse found a glass of water"), 800), 72000)
     for number in range(18):
         name, noise = list(WORDS)[number % 2], np.random.default_rng(number).normal(size=72000)
         soundfile.write(
-            folder / f"{number}.wav", loudness * np.convolve(noise, [1, number % 2 - 0.5], "same"), 8000
+            folder / f"{number}.wav", np.convolve(speech + noise / 1000, [1, number % 2 - 0.5], "same"), 8000
         )
         rows.append([f"{number}.wav", number, name, f"{WORDS[name]} {'x' * (number + 1)}"])
     write_tsv(folder / "manifest.tsv", ["path", "speaker", "accent", "text"], rows)

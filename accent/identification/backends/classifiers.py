@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 from sklearn.svm import LinearSVC
 
+from accent.corpus.sampling import spread_rows
 from accent.identification.backends.base import Labelled, Supervised
 from accent.identification.backends.fitted import Templates, direction
-from accent.identification.backends.sampling import spread_rows
 from accent.identification.backends.scatter import linear_templates
 
 EXEMPLARS = 2000

@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from accent.corpus.sampling import spread_rows
 from accent.corpus.table import speaker_weights
 from accent.identification.backends.classifiers import LDAClassifier
 from accent.identification.backends.fitted import Backend, unit
 from accent.identification.backends.projections import LDA, SDA
-from accent.identification.backends.sampling import spread_rows
 from accent.identification.backends.scatter import Scatter, linear_templates, roughness
 
 CLASSIFIER_ROWS = 2000

@@ -8,10 +8,10 @@ from scipy.optimize import minimize
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from accent.corpus.sampling import spread_rows
 from accent.corpus.table import speaker_weights
 from accent.identification.backends.base import Labelled, Supervised
 from accent.identification.backends.fitted import unit
-from accent.identification.backends.sampling import spread_rows
 from accent.identification.backends.scatter import SHRINKAGE, Scatter, discriminants, roughness, shrunk, solve
 
 NCA_ROWS = 600

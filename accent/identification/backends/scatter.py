@@ -7,8 +7,8 @@ import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csr_array
 
+from accent.corpus.sampling import spread_rows
 from accent.identification.backends.fitted import Templates, unit
-from accent.identification.backends.sampling import spread_rows
 
 SHRINKAGE = 0.2
 GRAPH_ROWS = 2000

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from accent.corpus.sampling import spread_rows
 from accent.corpus.table import speaker_weights
 from accent.identification.backends.genetic import evolve
-from accent.identification.backends.sampling import spread_rows
 
 FITNESS_ROWS = 2000
 SOFTNESS = 0.1  # the lead, as a share of the votes, at which a row counts as three quarters right

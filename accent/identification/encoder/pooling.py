@@ -1,57 +1,122 @@
-"""From a wave to the mean and deviation of each of the encoder's upper layers."""
+"""From speech to a vector for each of some of the encoder's layers, and for each few seconds."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from itertools import pairwise
+from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 import soxr
 
-from accent.parallel import ordered_map
+from accent.corpus import noisy
+from accent.corpus.detector import seconds_of, spoken_part
+from accent.corpus.table import Speech
+from accent.files import read_json
 
-if TYPE_CHECKING:
-    from accent.acoustic.network import Network
+
+class Embedding(NamedTuple):
+    layers: np.ndarray  # (layers, dimensions), float16
+    seconds: float  # of speech
+
+
+Stretches = list[tuple[float, float, np.ndarray]]  # of a window: from and to which second, and the layers
+
+
+def load_network(folder: Path, floats: bool = False) -> Any:
+    if read_json(folder / "config.json")["model_type"] != "whisper":
+        from accent.acoustic.network import Network
+
+        return Network(folder)
+    from accent.acoustic.precision import fastest_float, fastest_precision
+    from accent.acoustic.whisper import whisper_encoder
+
+    return whisper_encoder(folder, fastest_float() if floats else fastest_precision())
+
+
+def power(wave: np.ndarray, frames: int) -> np.ndarray:
+    return np.add.reduceat(wave**2, np.arange(frames) * len(wave) // frames) * frames / len(wave)
+
+
+def joined(parts: list[Embedding]) -> Embedding:
+    seconds = np.array([part.seconds for part in parts])
+    mean = np.average(np.array([part.layers for part in parts], np.float32), 0, seconds + 1e-6)
+    return Embedding(mean.astype(np.float16), float(seconds.sum()))
 
 
 @dataclass(frozen=True)
 class Pooling:
     window_seconds: int = 10  # as accurate as Whisper's own 30, and attention costs a third as much
+    least_window_seconds: float = 3.0  # a shorter rest joins the window before it
+    stretch_seconds: float = 3.3
     shortest_seconds: float = 0.5
+    level: float = 0.05  # the root mean square of each window
     speech_range: float = 1e-3  # frames 30 dB under the loud ones are pauses
-    lowest_thirds: int = 1  # of the layers are left out, since they tell more of the voice and the room
+    # Shares of the depth. Lower layers tell more of the voice and the room, and higher ones of the words.
+    depths: tuple[float, float] = (1 / 2, 5 / 6)
+    most_layers: int = 5
 
-    def layers(self, network: "Network") -> list[int]:
-        depth = network.network.config.num_hidden_layers
-        return list(range(self.lowest_thirds * depth // 3 + 1, depth + 1))
+    def layers(self, network: Any) -> list[int]:
+        spread = np.linspace(*self.depths, self.most_layers) * network.depth
+        return sorted({max(1, round(layer)) for layer in spread.tolist()})
 
-    def embed(
-        self, network: "Network", waves: Iterable[tuple[np.ndarray, int]], threads: int = 1
-    ) -> Iterator[np.ndarray]:
-        """(layers, 2 width) for each pair of 16-bit samples and rate."""
-        return ordered_map(lambda wave: self._embed(network, *wave), waves, threads)
-
-    def _embed(self, network: "Network", samples: np.ndarray, rate: int) -> np.ndarray:
+    def stretches(self, network: Any, samples: np.ndarray, rate: int, count: int = 0) -> Stretches:
+        """Of Whisper, the peak of each feed-forward unit: many answer to one way of saying one sound. Of
+        other networks, the mean and deviation of the states."""
         import torch
 
-        wanted, layers = network.extractor.sampling_rate, self.layers(network)
-        wave = soxr.resample(samples.astype(np.float32) / 32768, rate, wanted)
-        wave = np.pad(wave, (0, max(0, int(self.shortest_seconds * wanted) - len(wave))))
-        threshold = self.speech_range * np.quantile(_power(wave, len(wave) * 50 // wanted), 0.95)
-        frames, sums = 0, np.zeros((2, len(layers), network.network.config.hidden_size))
-        for window in np.array_split(wave, -(-len(wave) // (self.window_seconds * wanted))):
-            hidden = network.hidden(window, layers)
-            speech = torch.from_numpy(_power(window, hidden.shape[1]) >= threshold).to(network.device)
-            # A few frames have huge activations, which would otherwise decide the deviations.
-            hidden = torch.nn.functional.layer_norm(hidden[:, speech].float(), hidden.shape[-1:])
-            frames += hidden.shape[1]
-            sums += torch.stack([hidden.sum(1), hidden.square().sum(1)]).cpu().numpy()
-        mean, square = sums / max(frames, 1)
-        return np.hstack([mean, np.sqrt(np.maximum(square - mean**2, 0))]).astype(np.float16)
+        wave, layers = soxr.resample(samples.astype(np.float32), rate, network.rate), self.layers(network)
+        wave *= self.level / (wave.std() + 1e-9)
+        wave = np.pad(wave, (0, max(0, int(self.shortest_seconds * network.rate) - len(wave))))
+
+        def pool(layer: tuple[Any, Any], frames: np.ndarray) -> Any:
+            states, units = layer
+            if units is not None:
+                return units[frames].amax(0)
+            return torch.cat(
+                torch.std_mean(torch.layer_norm(states[frames], states.shape[1:]), 0, correction=0)
+            )
+
+        with torch.inference_mode():
+            found = network.run(wave, layers[-1])
+            energies, seconds = power(wave, len(found[0][0])), len(wave) / network.rate
+            loud = np.flatnonzero(energies >= self.speech_range * np.quantile(energies, 0.95))
+            parts = np.array_split(loud, count or max(1, round(seconds / self.stretch_seconds)))
+            pooled = [
+                torch.stack([pool(found[at], part) for at in layers]).half().cpu().numpy() for part in parts
+            ]
+        edges = [0, *(part[0] * seconds / len(energies) for part in parts[1:]), seconds]
+        return [(*times, values) for times, values in zip(pairwise(edges), pooled, strict=True)]
+
+    def parts(self, speech: Speech, stretches: Callable[[np.ndarray, int], Stretches]) -> list[Embedding]:
+        """Windows are counted from the first speech, so the opening of a row has the row's first windows."""
+        samples, rate = speech.samples, speech.rate
+        spans = (
+            speech.spans
+            if speech.spans is not None and len(speech.spans)
+            else np.array([[0, len(samples) / rate]])
+        )
+        spoken, step = spoken_part(spans, len(samples), rate), self.window_seconds * rate
+        edges = [
+            spoken.start,
+            *range(spoken.start + step, spoken.stop - int(self.least_window_seconds * rate), step),
+        ]
+        return [
+            Embedding(values, seconds_of(spans, first / rate + start, first / rate + end))
+            for first, last in pairwise([*edges, spoken.stop])
+            if seconds_of(spans, first / rate, last / rate)
+            for start, end, values in stretches(samples[first:last], rate)
+        ]
+
+    def noisy_parts(self, network: Any, speech: Speech, seed: int) -> Iterator[Embedding]:
+        assert speech.spans is not None
+        spoken, rate = spoken_part(speech.spans, len(speech.samples), speech.rate), speech.rate
+        for place, wave in noisy.copies(speech.samples[spoken], rate, seed):
+            seconds = seconds_of(
+                speech.spans, *((spoken.start + at) / rate for at in (place.start, place.stop))
+            )
+            if seconds > len(wave) / rate / 4:
+                yield Embedding(self.stretches(network, wave, rate, 1)[0][2], seconds)
 
 
 POOLING = Pooling()
-
-
-def _power(wave: np.ndarray, frames: int) -> np.ndarray:
-    starts = np.arange(frames) * len(wave) // frames
-    return np.add.reduceat(wave**2, starts) * frames / len(wave)

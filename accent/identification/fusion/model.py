@@ -1,7 +1,7 @@
 """Fitted fusions, which turn their members' scores into probabilities."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ from accent.files import read_json, write_json
 from accent.identification.scores import FUSED, Systems, given
 
 WITH_TEXT = "fused-with-text"
+LENGTH_RATIO = 3.0  # at most, between the lengths of speech that have weights of their own
 
 
 def log_softmax(scores: np.ndarray) -> np.ndarray:
@@ -22,39 +23,61 @@ def probabilities_of(scores: np.ndarray) -> np.ndarray:
     return np.exp(log_softmax(np.nan_to_num(scores)))
 
 
+def lengths_of(seconds: np.ndarray | None) -> list[float]:
+    """Evenly spread in log time over nearly all the rows. Beyond them, a weight stays as it is."""
+    if seconds is None or not len(seconds):
+        return []
+    shortest, longest = np.maximum(np.quantile(seconds, [0.05, 0.95]), 0.5)
+    steps = np.ceil(np.log(longest / shortest) / np.log(LENGTH_RATIO))
+    return np.geomspace(shortest, longest, int(steps) + 1).tolist()
+
+
+def shares(lengths: Sequence[float], seconds: np.ndarray | None) -> np.ndarray:
+    """(lengths, rows): how far each row takes the weights of each length, by the log of its seconds."""
+    if seconds is None or not lengths:
+        return np.ones((1, 1))
+    places = np.log(np.maximum(seconds, lengths[0]))
+    return np.array([np.interp(places, np.log(lengths), one) for one in np.eye(len(lengths))])
+
+
 @dataclass(frozen=True)
 class Fusion:
-    """A weight for each member and an offset for each accent."""
+    """An offset for each accent, and a weight for each member: at each of the `lengths`, if there are any."""
 
     members: list[str]
     weights: list[float]
     offsets: list[float]
     widest_ranges: list[float]  # of each member's scores within a training row
+    lengths: list[float] = field(default_factory=list)  # seconds of speech
 
-    def log_probabilities(self, scores: Mapping[str, np.ndarray]) -> np.ndarray:
+    def log_probabilities(
+        self, scores: Mapping[str, np.ndarray], seconds: np.ndarray | None = None
+    ) -> np.ndarray:
         """(rows, accents), from each member's scores of that shape. NaN where a member gave none."""
         stacked = np.array([scores[member] for member in self.members], dtype=float)
         # One member's freak row must not claim a certainty that training never saw, nor drown the others.
         widest = np.reshape(self.widest_ranges, (-1, 1, 1))
         stacked *= np.minimum(widest / np.maximum(np.ptp(stacked, axis=-1, keepdims=True), 1e-12), 1)
-        return log_softmax((np.reshape(self.weights, (-1, 1, 1)) * stacked).sum(axis=0) + self.offsets)
+        weights = np.reshape(self.weights, (len(self.members), -1)) @ shares(self.lengths, seconds)
+        return log_softmax((weights[..., None] * stacked).sum(axis=0) + self.offsets)
 
 
 @dataclass(frozen=True)
 class Fusions:
     accents: list[str]
     fusions: dict[str, Fusion]
+    familiar: str | None = None  # the family that says whether speech is like a known accent
 
     def learnt(self, name: str) -> bool:
         return any(self.fusions[name].weights)
 
-    def apply(self, families: Systems) -> Systems:
+    def apply(self, families: Systems, seconds: np.ndarray | None) -> Systems:
         """The log probabilities of each fused system whose members are among `families`.
 
         One that has learnt nothing gives none. Where a transcript is of no use, `fused` stands in.
         """
         fused = {
-            name: fusion.log_probabilities(families) + (0 if self.learnt(name) else np.nan)
+            name: fusion.log_probabilities(families, seconds) + (0 if self.learnt(name) else np.nan)
             for name, fusion in self.fusions.items()
             if set(fusion.members) <= set(families)
         }
@@ -71,4 +94,4 @@ class Fusions:
         stored = read_json(folder / "fusion.json")
         for fields in stored["fusions"].values():
             fields.setdefault("widest_ranges", fields.pop("reaches", None))  # its name in format 1
-        return cls(stored["accents"], {name: Fusion(**fields) for name, fields in stored["fusions"].items()})
+        return cls(**stored | {"fusions": {name: Fusion(**it) for name, it in stored["fusions"].items()}})

@@ -4,15 +4,18 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
+from scipy.linalg import block_diag
 from scipy.optimize import minimize
 
-from accent.identification.fusion.model import WITH_TEXT, Fusion, Fusions, log_softmax
+from accent.identification.fusion.model import WITH_TEXT, Fusion, Fusions, lengths_of, log_softmax, shares
 from accent.identification.rows import Rows
 from accent.identification.scores import FUSED, Systems, given
 
 # Precisions of Gaussian priors, against a likelihood that counts each speaker once.
 WEIGHT_PRECISION = 0.25  # on scores of unit spread; keeps probabilities finite when no inner row is wrong
 OFFSET_PRECISION = 4.0  # around the accents' log shares of the speakers
+STEP_PRECISION = 4.0  # on the step in a member's weight from one length to the next
+CLIP_WEIGHT = 0.5
 PAPERS = ["ivector", "phonotactic"]
 
 
@@ -27,12 +30,17 @@ def memberships(families: Collection[str], needing_text: Collection[str]) -> dic
 
 
 def fit(
-    scores: Mapping[str, np.ndarray], labels: np.ndarray, weights: np.ndarray, offsets: bool = True
+    scores: Mapping[str, np.ndarray],
+    labels: np.ndarray,
+    weights: np.ndarray,
+    offsets: bool = True,
+    seconds: np.ndarray | None = None,
 ) -> Fusion:
     """Fit on each member's (rows, accents) scores, with the rows' accent numbers and speaker weights.
 
     No weight is negative, so a useless member is dropped. Without `offsets`, one member is only calibrated:
-    its answers stay as they were. Rows that a member gave no scores are left out.
+    its answers stay as they were. Rows that a member gave no scores are left out. With the rows' `seconds`
+    of speech, the weights depend on those.
     """
     stacked = np.array(list(scores.values()), dtype=float)
     scored = given(stacked).all(axis=0)
@@ -43,57 +51,74 @@ def fit(
     spread = np.sqrt(np.mean(stacked**2, axis=2) @ weights / max(weights.sum(), 1e-9))
     spread[spread < 1e-9] = np.inf
     stacked /= spread[:, None, None]
-    shares = np.log(np.bincount(labels, weights, accents) + 1) * offsets
-    mean = np.concatenate([np.zeros(members), shares - shares.mean()])
-    precision = np.repeat([WEIGHT_PRECISION, OFFSET_PRECISION], [members, accents])
+    seconds = None if seconds is None else seconds[scored]
+    lengths = lengths_of(seconds)
+    knots = max(len(lengths), 1)
+    count = members * knots
+    stacked = (stacked[:, None] * shares(lengths, seconds)[..., None]).reshape(count, rows, accents)
+    common = np.log(np.bincount(labels, weights, accents) + 1) * offsets
+    mean = np.concatenate([np.zeros(count), common - common.mean()])
+    steps = np.diff(np.eye(knots), axis=0)
+    own = WEIGHT_PRECISION / knots * np.eye(knots) + STEP_PRECISION * steps.T @ steps
+    precision = block_diag(*[own] * members, OFFSET_PRECISION * np.eye(accents))
     truth = np.arange(rows), labels
 
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
-        logs = log_softmax(np.tensordot(parameters[:members], stacked, axes=1) + parameters[members:])
+        logs = log_softmax(np.tensordot(parameters[:count], stacked, axes=1) + parameters[count:])
         residual = np.exp(logs)
         residual[truth] -= 1
         residual *= weights[:, None]
         gradient = np.concatenate([np.tensordot(stacked, residual, axes=2), residual.sum(axis=0)])
-        pull = precision * (parameters - mean)
+        pull = precision @ (parameters - mean)
         return pull @ (parameters - mean) / 2 - weights @ logs[truth], gradient + pull
 
-    bounds = [(0, None)] * members + [(None, None) if offsets else (0, 0)] * accents
+    bounds = [(0, None)] * count + [(None, None) if offsets else (0, 0)] * accents
     best = minimize(loss, mean, jac=True, method="L-BFGS-B", bounds=bounds).x
-    return Fusion(
-        list(scores), (best[:members] / spread).tolist(), best[members:].tolist(), widest_ranges.tolist()
-    )
+    found = best[:count] / np.repeat(spread, knots)
+    return Fusion(list(scores), found.tolist(), best[count:].tolist(), widest_ranges.tolist(), lengths)
 
 
 def _rows(scores: Mapping[str, np.ndarray], mask: np.ndarray) -> Systems:
     return {name: own[mask] for name, own in scores.items()}
 
 
-def cross_fit(scores: Systems, rows: Rows) -> tuple[Fusion, np.ndarray]:
+def cross_fit(scores: Systems, rows: Rows, by_length: bool = False) -> tuple[Fusion, np.ndarray]:
     """The fusion of all the rows, and each row's log probabilities from a fusion that never saw it."""
 
-    def held_out(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
-        return fit(_rows(scores, seen), rows.labels[seen], rows.weights[seen]).log_probabilities(
-            _rows(scores, held)
-        )
+    def fitted(seen: np.ndarray) -> Fusion:
+        own = rows.where(seen)
+        return fit(_rows(scores, seen), own.labels, evidence(own), seconds=own.seconds if by_length else None)
 
-    return fit(scores, rows.labels, rows.weights), rows.out_of_sample(held_out)
+    def held_out(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
+        return fitted(seen).log_probabilities(_rows(scores, held), rows.seconds[held])
+
+    return fitted(np.ones(len(rows.keys), bool)), rows.out_of_sample(held_out)
+
+
+def evidence(rows: Rows) -> np.ndarray:
+    """Weights for a fusion by length, in which a speaker's clips inform different weights."""
+    return np.where(rows.whole, rows.weights, CLIP_WEIGHT)
 
 
 def fuse_families(scores: Systems, rows: Rows, needing_text: Collection[str]) -> tuple[Fusions, Systems]:
-    """As `cross_fit`, for every fused system that the families allow."""
+    """As `cross_fit`, for every fused system that the families allow, with weights that depend on length."""
+    # A clip has no transcript. A short one stands in for speech whose few words would tell little.
+    short = ~rows.whole & (rows.seconds < np.median(rows.seconds[rows.whole]) / 2)
+    filled = scores | {name: np.where(short[:, None], 0, scores[name]) for name in needing_text}
 
     def fitted(seen: np.ndarray) -> Fusions:
-        fusions, own = {}, _rows(scores, seen)
+        fusions, own = {}, rows.where(seen)
         for name, members in memberships(scores, needing_text).items():
-            fusion = fit({member: own[member] for member in members}, rows.labels[seen], rows.weights[seen])
-            fused = fusion.log_probabilities(own)
+            used = {member: filled[member][seen] for member in members}
+            fusion = fit(used, own.labels, evidence(own), seconds=own.seconds)
+            fused = fusion.log_probabilities(used, own.seconds)
             # One that gives all its training rows one accent has learnt only which is the commonest.
             learnt = len(set(fused[given(fused)].argmax(axis=1).tolist())) > 1
-            fusions[name] = fusion if learnt else replace(fusion, weights=[0.0] * len(members))
+            fusions[name] = fusion if learnt else replace(fusion, weights=[0.0] * len(fusion.weights))
         return Fusions(rows.accents.tolist(), fusions)
 
+    def held_out(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
+        return np.stack([*fitted(seen).apply(_rows(scores, held), rows.seconds[held]).values()], 1)
+
     whole = fitted(np.ones(len(rows.keys), bool))
-    inner = rows.out_of_sample(
-        lambda seen, held: np.stack([*fitted(seen).apply(_rows(scores, held)).values()], 1)
-    )
-    return whole, dict(zip(whole.fusions, inner.swapaxes(0, 1), strict=True))
+    return whole, dict(zip(whole.fusions, rows.out_of_sample(held_out).swapaxes(0, 1), strict=True))

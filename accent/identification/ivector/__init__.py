@@ -17,7 +17,7 @@ def _prepared(experiment: "Experiment", fold: str) -> Prepared:
         files={
             "systems": [f"work/ivector/{fold}/{size}/systems.npz" for size in grid.sizes],
             "fitted": grid.files([fold], "backends.npz"),
-            "ivectors": grid.files([fold], "ivectors.ark"),
+            "ivectors": grid.files([fold], "ivectors.ark") + grid.files([fold], "clips.ark"),
         },
         settings={"seed": experiment.settings.seed},
         mem_mb=grid.scores_mb,
@@ -34,6 +34,7 @@ def _prepared(experiment: "Experiment", fold: str) -> Prepared:
 FAMILY = Family(
     fit=f"{__name__}.voting:fit",
     load=f"{__name__}.model:Voters",
+    has_vectors=True,
     rules=("rules/ivector.smk", "rules/backends.smk"),
     stored=f"{__name__}.model:stored",
     prepared=_prepared,

@@ -4,6 +4,7 @@ import numpy as np
 
 from accent.config.backends import BackendSettings
 from accent.corpus.table import Table, scored_rows, training_rows
+from accent.identification.backends.fitted import Backend
 from accent.identification.backends.loso import leave_one_speaker_out
 from accent.identification.backends.pairings import fit_pairings
 from accent.identification.backends.projections import LengthNormaliser
@@ -15,19 +16,24 @@ from accent.identification.scores import Systems
 def fit_backends(
     ivectors: np.ndarray, basis: np.ndarray, rows: Rows, settings: BackendSettings
 ) -> tuple[Backends, Systems]:
-    """The back ends of the training rows' i-vectors, and each pairing's out-of-sample scores."""
+    """The back ends of the whole rows, as in the paper, and each pairing's out-of-sample scores."""
     normalise, pairings = settings.length_normalisation, list[str](settings.pairings)
     speakers = np.unique(rows.speakers, return_inverse=True)[1]
-    centre = LengthNormaliser().fit(ivectors @ basis, speakers=speakers).centre_ if normalise else None
+    centre = (
+        LengthNormaliser().fit(ivectors[rows.whole] @ basis, speakers=speakers[rows.whole]).centre_
+        if normalise
+        else None
+    )
     vectors = Backends(basis, centre, {}).prepare(ivectors)
 
-    def held_out(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
-        fitted = fit_pairings(pairings, vectors[seen], rows.labels[seen], speakers[seen], normalise)
-        return np.stack([backend.scores(vectors[held], len(rows.accents)) for backend in fitted], axis=1)
+    def fit(seen: np.ndarray) -> list[Backend]:
+        used = seen & rows.whole
+        return fit_pairings(pairings, vectors[used], rows.labels[used], speakers[used], normalise)
 
-    fitted = dict(
-        zip(pairings, fit_pairings(pairings, vectors, rows.labels, speakers, normalise), strict=True)
-    )
+    def held_out(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
+        return np.stack([backend.scores(vectors[held], len(rows.accents)) for backend in fit(seen)], axis=1)
+
+    fitted = dict(zip(pairings, fit(rows.whole), strict=True))
     inner = dict(zip(pairings, rows.out_of_sample(held_out).swapaxes(0, 1), strict=True))
     return Backends(basis, centre, fitted), inner
 

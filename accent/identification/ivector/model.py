@@ -81,8 +81,8 @@ class Backends:
         )
 
 
-def load_ivectors(archive: Path, keys: np.ndarray) -> np.ndarray:
-    found = dict(stream([archive], read_vectors, set(keys.tolist())))
+def load_ivectors(archives: Sequence[Path], keys: np.ndarray) -> np.ndarray:
+    found = dict(stream(archives, read_vectors, set(keys.tolist())))
     return np.array([found[key] for key in keys.tolist()])
 
 
@@ -95,7 +95,7 @@ def stored(keys: Sequence[str], ivectors: list[Path]) -> list[Ivectors]:
 
 
 class Voters(Classifier):
-    """The folder is laid out as a fold's is, and has the extractors of the headline's voters only."""
+    """The folder is laid out as a fold's is, and has only the extractors that `observe` needs."""
 
     def __init__(self, folder: Path) -> None:
         description = read_json(folder / "voters.json")
@@ -103,14 +103,18 @@ class Voters(Classifier):
         self.votes: dict[str, list[Voter]] = {"ivector": description["voters"]} | description.get(
             "groups", {}
         )
+        self.embedding = tuple(description.get("vectors", description["voters"][0][:2]))
+
+    def vectors(self, observed: Sequence[Ivectors]) -> np.ndarray:
+        return np.array([row[self.embedding] for row in observed])
 
     def observe(self, speech: Sequence[Speech], threads: int = 1) -> list[Ivectors]:
         from accent.identification.ivector.extract import frames_of, ivectors_of  # SciPy is slow to import
 
-        recipe, voters = load_constants(self.folder, Features), self.votes["ivector"]
+        recipe, used = load_constants(self.folder, Features), [self.embedding, *self.votes["ivector"]]
         frames, found = frames_of(speech, threads, recipe), Ivectors()
-        for size in sorted({size for size, _, _ in voters}):
-            dims = sorted({dim for other, dim, _ in voters if other == size})
+        for size in sorted({size for size, *_ in used}):
+            dims = sorted({dim for other, dim, *_ in used if other == size})
             extractors = [self.folder / f"{size}/{dim}/final.ie" for dim in dims]
             extracted = ivectors_of(frames, self.folder / f"{size}/final.dubm", extractors, threads, recipe)
             found |= {(size, dim): ivectors for dim, ivectors in zip(dims, extracted, strict=True)}

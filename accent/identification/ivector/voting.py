@@ -26,11 +26,12 @@ def fit(
     def elect(places: np.ndarray) -> tuple[list, np.ndarray]:
         inner = np.array([arrays[place] for place in places])
 
-        def held_out(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
-            return vote(inner[:, held][choose(inner[:, seen], rows.labels[seen], rows.speakers[seen], seed)])
+        def picked(seen: np.ndarray) -> np.ndarray:
+            used = seen & rows.whole
+            return choose(inner[:, used], rows.labels[used], rows.speakers[used], seed)
 
-        picked = places[choose(inner, rows.labels, rows.speakers, seed)]
-        return [voters[place] for place in picked], rows.out_of_sample(held_out)
+        scores = rows.out_of_sample(lambda seen, held: vote(inner[:, held][picked(seen)]))
+        return [voters[place] for place in places[picked(rows.whole)]], scores
 
     chosen, votes = {}, {}
     grouped = {f"ivector/vote/{name}": at for name, at in groups([voter[2] for voter in voters]).items()}
@@ -39,13 +40,18 @@ def fit(
     headline = chosen.pop("ivector")
     log.info("%d of %d systems vote", len(headline), len(voters))
 
+    # With fewest dimensions, the training speakers' vectors are most like new speakers'.
+    embedding = max(size for size, _, _ in voters), min(dim for _, dim, _ in voters)
     for path in fitted:
         size, dim = path.parts[-3:-1]
         link(path, folder / size / dim / path.name)
-        if (int(size), int(dim)) in {voter[:2] for voter in headline}:
+        if (int(size), int(dim)) in {embedding, *(voter[:2] for voter in headline)}:
             link(path.with_name("final.ie"), folder / size / dim / "final.ie")
             link(path.parent.with_name("final.dubm"), folder / size / "final.dubm")
-    write_json(folder / "voters.json", {"classes": len(rows.accents), "voters": headline, "groups": chosen})
+    write_json(
+        folder / "voters.json",
+        {"classes": len(rows.accents), "voters": headline, "groups": chosen, "vectors": embedding},
+    )
     save_constants(folder, FEATURES)
     return votes | singles
 

@@ -12,7 +12,7 @@ from accent.files import load_constants, read_json
 from accent.identification.family import Classifier
 from accent.identification.fusion.model import Fusions
 from accent.identification.members import load_members
-from accent.identification.phonotactic.ngrams import Svm, vectorise, with_pooled
+from accent.identification.phonotactic.ngrams import Svm, lengths, vectorise, with_pooled
 from accent.identification.phonotactic.recognisers import Heard, PhoneSearch, recognise
 from accent.identification.scores import Systems
 from accent.parallel import blocks, ordered_map
@@ -43,8 +43,10 @@ class PhoneClassifier(Classifier):
         return [heard for part in ordered_map(hear, blocks(len(speech), BATCH), threads) for heard in part]
 
     def classify(self, observed: Sequence[Heard]) -> Systems:
-        members = zip(self.svms.items(), zip(*map(with_pooled, observed), strict=True), strict=True)
-        each = {
-            name: svm.score([vectorise(one, self.order) for one in phones]) for (name, svm), phones in members
-        }
-        return {"phonotactic": self.fusion.log_probabilities(each)} | each
+        heard = [
+            [vectorise(one, self.order) for one in own]
+            for own in zip(*map(with_pooled, observed), strict=True)
+        ]
+        members = zip(self.svms.items(), [*heard, heard[-1]], strict=False)  # format 1 has no SVMs of clips
+        each = {name: svm.score(vectors) for (name, svm), vectors in members}
+        return {"phonotactic": self.fusion.log_probabilities(each, lengths(observed))} | each

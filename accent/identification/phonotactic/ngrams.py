@@ -9,7 +9,7 @@ import numpy as np
 from accent.identification.phonotactic.recognisers import BREAK
 
 RADIX = 4096  # five phones fit in 63 bits
-POOLED = "pooled"
+POOLED, WITH_CLIPS = "pooled", "clips"
 
 
 class Vector(NamedTuple):
@@ -32,6 +32,11 @@ def vectorise(phones: np.ndarray, order: int) -> Vector:
 def with_pooled(heard: Sequence[np.ndarray]) -> list[np.ndarray]:
     """Each recogniser's phones, then all of them together, whose counts are the steadiest."""
     return [*heard, np.concatenate(heard)]
+
+
+def lengths(observed: Sequence[Sequence[np.ndarray]]) -> np.ndarray:
+    """How much speech each utterance has, in phones."""
+    return np.array([np.mean([len(phones) for phones in heard]) for heard in observed])
 
 
 def known(vocabulary: np.ndarray, vector: Vector) -> tuple[np.ndarray, np.ndarray]:

@@ -14,21 +14,25 @@ LEAST_ROWS = 3  # rarer n-grams are most of the vocabulary, and tell nothing
 FEW_ROWS = 1500
 
 
-def train(training: Sequence[Vector], rows: Rows) -> tuple[Svm, np.ndarray]:
-    """The SVMs of the training rows, and (rows, accents) scores that are out of sample."""
-    grams, counts = np.unique(np.concatenate([vector.grams for vector in training]), return_counts=True)
-    vocabulary = grams[counts >= min(LEAST_ROWS, counts.max(initial=0))]
-    places, values = zip(*(known(vocabulary, vector) for vector in training), strict=True)
+def _matrix(vectors: Sequence[Vector], vocabulary: np.ndarray) -> sparse.csr_array:
+    places, values = zip(*(known(vocabulary, vector) for vector in vectors), strict=True)
     starts = np.cumsum([0, *map(len, places)], dtype=np.int32)
-    matrix = sparse.csr_array(
-        (np.concatenate(values, dtype=float), np.concatenate(places, dtype=np.int32), starts),
-        shape=(len(training), len(vocabulary)),
-    )
+    parts = np.concatenate(values, dtype=float), np.concatenate(places, dtype=np.int32), starts
+    return sparse.csr_array(parts, shape=(len(vectors), len(vocabulary)))
+
+
+def train(vectors: Sequence[Vector], scored: Rows, fitted: np.ndarray) -> tuple[Svm, np.ndarray]:
+    """The SVMs of the rows that are `fitted`, and (rows, accents) scores of all that are out of sample."""
+    whole = [vectors[at].grams for at in np.flatnonzero(scored.whole).tolist()]
+    grams, counts = np.unique(np.concatenate(whole), return_counts=True)
+    vocabulary = grams[counts >= min(LEAST_ROWS, counts.max(initial=0))]
+    everything = _matrix(vectors, vocabulary)
+    rows, matrix = scored.where(fitted), everything[np.flatnonzero(fitted)]
     shares = rows.weights / rows.weights.sum()
     mean = shares @ matrix
     scale = 1 / np.sqrt(max(shares @ matrix.power(2).sum(axis=1) - mean @ mean, 1e-6))
 
-    if few := len(training) <= FEW_ROWS:
+    if few := len(rows.keys) <= FEW_ROWS:
         # The same problem on the axes that the centred rows span is small, dense and quick to converge.
         along = matrix @ mean
         spreads, axes = np.linalg.eigh((matrix @ matrix.T).toarray() - along - along[:, None] + mean @ mean)
@@ -42,16 +46,15 @@ def train(training: Sequence[Vector], rows: Rows) -> tuple[Svm, np.ndarray]:
             svm.fit(points[seen], rows.labels[seen], rows.weights[seen])
             sides = np.array([-1, 1]) if len(present) == 2 else 1  # two accents share one machine
             weights[:, present], offsets[present] = svm.coef_.T * sides, svm.intercept_ * sides
-        return weights, offsets
+        if few:
+            duals = (axes / roots) @ weights
+            weights = matrix.T @ duals - np.outer(mean, duals.sum(axis=0))
+            offsets -= scale * mean @ weights
+        return scale * weights, offsets
 
     def score(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
-        weights, offsets = fit(seen)
-        return points[held] @ weights + offsets
+        weights, offsets = fit(seen[fitted])
+        return everything[np.flatnonzero(held)] @ weights + offsets
 
-    weights, offsets = fit(np.ones(len(training), bool))
-    if few:
-        duals = (axes / roots) @ weights
-        weights = matrix.T @ duals - np.outer(mean, duals.sum(axis=0))
-        offsets -= scale * mean @ weights
-    svm = Svm(vocabulary, (scale * weights).astype(np.float32), offsets)
-    return svm, rows.out_of_sample(score)
+    weights, offsets = fit(np.ones(len(rows.keys), bool))
+    return Svm(vocabulary, weights.astype(np.float32), offsets), scored.out_of_sample(score)

@@ -54,6 +54,7 @@ def _prepared(experiment: "Experiment", fold: str) -> Prepared:
         {"language": language(experiment), "rate": experiment.rate},
         MEM_MB,
         minutes=120,
+        offers={"whisper": [WHISPER]},
         fit_files={"best": f"work/neural/{fold}/best"},
     )
 

@@ -1,20 +1,19 @@
 """Whisper's decoder over rows of unequal length, which share the keys and values of one stored tail."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 import torch
-from safetensors.torch import load_file
 from torch import Tensor
 from torch.nn import functional
 
-from accent.acoustic.network import Network
 from accent.acoustic.precision import Int8Linear
+from accent.acoustic.whisper import Layer, Weights, WhisperEncoder
 from accent.recognition.neural.adapters import Adapter, adapted
 
 BLOCK = 8
-Layer = Callable[[Tensor], Tensor]
 
 
 @dataclass
@@ -49,49 +48,31 @@ def _int8_logits(words: Tensor) -> Layer:
 
 
 class Decoder:
-    def __init__(self, path: Path, network: Network, timing_heads: Sequence[Sequence[int]]) -> None:
-        stored, config = load_file(path), network.network.config
-        self.heads, self.device = config.decoder_attention_heads, network.device
-
-        def floats(name: str) -> Tensor:
-            return stored[name].to(self.device, torch.float32)
-
-        def norm(name: str) -> Layer:
-            weight, bias = floats(f"{name}.weight"), floats(f"{name}.bias")
-            return lambda states: functional.layer_norm(states, weight.shape, weight, bias)
-
-        def linear(*names: str) -> Layer:
-            weights = [floats(f"{name}.weight") for name in names]
-            biases = [
-                floats(f"{name}.bias") if f"{name}.bias" in stored else weight.new_zeros(len(weight))
-                for name, weight in zip(names, weights, strict=True)
-            ]
-            weight, bias = torch.cat(weights).to(network.dtype), torch.cat(biases).to(network.dtype)
-            if network.precision == "int8":
-                return Int8Linear(weight, bias)
-            return lambda states: functional.linear(states.to(weight.dtype), weight, bias).float()
-
+    def __init__(self, path: Path, encoder: WhisperEncoder, timing_heads: Sequence[Sequence[int]]) -> None:
+        weights = Weights([path], encoder.precision)
+        self.heads, self.device = encoder.config["decoder_attention_heads"], weights.device
         self.layers = [
-            {
-                "self_norm": norm(f"{at}.self_attn_layer_norm"),
-                "self_in": linear(*(f"{at}.self_attn.{part}_proj" for part in "qkv")),
-                "self_out": linear(f"{at}.self_attn.out_proj"),
-                "cross_norm": norm(f"{at}.encoder_attn_layer_norm"),
-                "query": linear(f"{at}.encoder_attn.q_proj"),
-                "memory": linear(*(f"{at}.encoder_attn.{part}_proj" for part in "kv")),
-                "cross_out": linear(f"{at}.encoder_attn.out_proj"),
-                "last_norm": norm(f"{at}.final_layer_norm"),
-                "widen": linear(f"{at}.fc1"),
-                "narrow": linear(f"{at}.fc2"),
+            weights.block(at)
+            | {
+                "cross_norm": weights.norm(f"layers.{at}.encoder_attn_layer_norm"),
+                "query": weights.linear(f"layers.{at}.encoder_attn.q_proj"),
+                "memory": weights.linear(*(f"layers.{at}.encoder_attn.{part}_proj" for part in "kv")),
+                "cross_out": weights.linear(f"layers.{at}.encoder_attn.out_proj"),
             }
-            for at in (f"layers.{number}" for number in range(config.decoder_layers))
+            for at in range(encoder.config["decoder_layers"])
         ]
-        self.words = stored["embed_tokens.weight"].to(self.device)
-        self.positions = floats("embed_positions.weight")
-        self.norm = norm("layer_norm")
-        self.logits = _int8_logits(self.words) if network.precision == "int8" else linear("embed_tokens")
+        self.weights, self.words = weights, weights.stored["embed_tokens.weight"].to(self.device)
+        self.positions, self.norm = weights.floats("embed_positions.weight"), weights.norm("layer_norm")
         self.timing = [[head for at, head in timing_heads if at == n] for n in range(len(self.layers))]
-        self.tail = self.row(floats("tail"), {})
+        self.tail = self.row(weights.floats("tail"), {})
+
+    @cached_property
+    def logits(self) -> Layer:
+        return (
+            _int8_logits(self.words)
+            if self.weights.precision == "int8"
+            else self.weights.linear("embed_tokens")
+        )
 
     def _split(self, states: Tensor, parts: int) -> Sequence[Tensor]:
         """(tokens, parts * width) to `parts` of (heads, tokens, size)."""

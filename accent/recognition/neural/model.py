@@ -38,11 +38,11 @@ class WhisperTranscriber:
     def __init__(self, folder: Path) -> None:
         require_extra("The neural recogniser")
         from accent.recognition.neural.best import Best
-        from accent.recognition.neural.whisper import Whisper
+        from accent.recognition.neural.whisper import shared_whisper
 
         index, self.best = read_json(folder / INDEX), Best.load(folder / "best")
         self.whisper, self.accents, self.rate = (
-            Whisper(folder, index["language"]),
+            shared_whisper(folder, index["language"]),
             index["accents"],
             index["rate"],
         )

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import torch
 
+from accent.recognition.neural.constants import Constants
 from accent.recognition.neural.decoder import Decoder, Row
-from accent.recognition.neural.store import Constants
 
 
 def repeated(tokens: Sequence[int], repeats: int, least: int) -> int:

@@ -1,6 +1,6 @@
-"""Any Whisper as a folder that needs nothing else, with every constant that its adapters depend on."""
+"""Any Whisper as a folder that needs nothing else."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -11,55 +11,33 @@ import transformers
 from safetensors.torch import save_file
 
 from accent.acoustic.extra import NETWORK
-from accent.acoustic.network import Network, pretrained, store
+from accent.acoustic.network import Incomplete, pretrained, store
+from accent.acoustic.whisper import WhisperEncoder
 from accent.corpus import espeak
-from accent.errors import AccentError
-from accent.files import read_json, write_json
+from accent.files import write_json
+from accent.recognition.neural.constants import CONSTANTS, DECODER, TOKENIZER, Constants
 
 SETTING = "asr.neural.model"
-DECODER, TOKENIZER, CONSTANTS = "decoder.safetensors", "tokenizer.json", "whisper.json"
 TAIL_SPEECH = ("Yes.", "Thank you.", "We walked home.", "The nurse found a glass of water.")
-
-
-@dataclass(frozen=True)
-class Constants:
-    prompts: dict[str, list[int]]  # the tokens that open a transcript in each language
-    end: int  # tokens below this one are text
-    no_speech: int
-    suppressed: list[int]
-    suppressed_first: list[int]
-    timing_heads: list[list[int]]  # the decoder's layers and heads whose attention follows the speech
-    frozen_layers: int  # the encoder's layers below the first adapter
-    padding_seconds: float = 0.5  # of zeros, after which the stored tail takes over
-    piece_seconds: float = 29.5  # shorter pieces save a tenth of the time, and cost points of word error
-    steady_decibels: float = 6.0  # sound that varies less in every band is not speech
-    no_speech_probability: float = 0.6  # above this, words that are also unsure count as invented
-    unsure_log_probability: float = -0.8  # Whisper's own -1 lets "you" through for knocks
-    tokens_a_second: float = 15.0
-    spare_tokens: int = 8
-    loop_repeats: int = 4
-    loop_tokens: int = 16
-
-    @classmethod
-    def load(cls, folder: Path) -> "Constants":
-        return cls(**read_json(folder / CONSTANTS))
 
 
 def fetch(source: str, folder: Path) -> None:
     """Store a Hugging Face id or a folder."""
     extractor, model = pretrained(source, SETTING)
     if model.config.model_type != "whisper":
-        raise AccentError(f'{SETTING}: "{source}" is not a Whisper model. Try openai/whisper-small.')
+        raise Incomplete(f'{SETTING}: "{source}" is not a Whisper model. Try openai/whisper-small.')
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
         constants = _constants(source, model.config, tokenizer.get_vocab())
     except (OSError, ValueError, KeyError, TypeError):
-        raise AccentError(
+        raise Incomplete(
             f'{SETTING}: "{source}" lacks Whisper\'s tokenizer. Put its tokenizer.json beside the weights.'
         ) from None
     store(extractor, model, folder / NETWORK)
     weights = {name: _smallest(weight) for name, weight in model.decoder.state_dict().items()}
-    save_file(weights | {"tail": _tail(Network(folder / NETWORK, "float32"), constants)}, folder / DECODER)
+    save_file(
+        weights | {"tail": _tail(WhisperEncoder(folder / NETWORK, "float32"), constants)}, folder / DECODER
+    )
     tokenizer.backend_tokenizer.save(str(folder / TOKENIZER))
     write_json(folder / CONSTANTS, asdict(constants))
 
@@ -96,14 +74,14 @@ def _constants(source: str, config: Any, vocabulary: dict[str, int]) -> Constant
     )
 
 
-def _tail(network: Network, constants: Constants) -> torch.Tensor:
+def _tail(encoder: WhisperEncoder, constants: Constants) -> torch.Tensor:
     """(positions, width): the encoder's mean output for the padding after a few short synthetic clips."""
-    rate, window = network.extractor.sampling_rate, network.extractor.n_samples
+    rate, window = encoder.rate, encoder.rate * encoder.seconds
     outputs, weights = [], []
     for text in TAIL_SPEECH:
         wave = soxr.resample(espeak.synthesise(text, "en-us"), espeak.RATE, rate)[:window]
-        states = network.whisper_states(network.features(np.pad(wave, (0, window - len(wave)))))
-        outputs.append(network.network.layer_norm(states[-1][0]).cpu())
+        states = encoder.run(np.pad(wave, (0, window - len(wave))), encoder.depth)[-1][0]
+        outputs.append(encoder.norm(states).cpu())
         samples = torch.linspace(0, window, len(outputs[-1]))[:, None]
         weights.append(1e-6 + (samples > len(wave) + constants.padding_seconds * rate / 2))
     return (torch.stack(outputs) * torch.stack(weights)).sum(0) / torch.stack(weights).sum(0)

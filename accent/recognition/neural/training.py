@@ -105,10 +105,10 @@ def train(
 
     sites = [f"encoder.{place}" for place in (*whisper.upper, "out")]
     sites += [f"decoder.{number}" for number in range(len(whisper.decoder.layers)) if recipe.decoder]
-    first = new_adapter(sites, whisper.encoder.config.d_model, recipe.bottleneck, recipe.seed)
+    first = new_adapter(sites, whisper.encoder.width, recipe.bottleneck, recipe.seed)
     below = [float(values.double().sum()) for values in merge(under, "cpu").values()]
     run = digest(
-        [asdict(recipe), whisper.prompt, whisper.network.precision, below, [*map(_identity, targets)]]
+        [asdict(recipe), whisper.prompt, whisper.encoder.precision, below, [*map(_identity, targets)]]
     )
     state = {name: torch.stack([values, 0 * values, 0 * values]) for name, values in first.items()}
     done = 0

@@ -5,6 +5,7 @@ from functools import partial
 from itertools import islice, repeat
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 import soxr
@@ -12,13 +13,13 @@ import torch
 from tokenizers import Tokenizer
 
 from accent.acoustic.extra import network_of
-from accent.acoustic.network import Network
 from accent.acoustic.precision import Precision, fastest_precision
+from accent.acoustic.whisper import whisper_encoder
 from accent.corpus.table import Speech
 from accent.errors import AccentError
 from accent.parallel import ordered_map
-from accent.recognition.neural import store
 from accent.recognition.neural.adapters import Adapter, Mix, adapted, merge
+from accent.recognition.neural.constants import DECODER, TOKENIZER, Constants
 from accent.recognition.neural.decoder import Decoder, Row
 from accent.recognition.neural.pieces import cut, varies
 from accent.recognition.neural.search import search
@@ -51,19 +52,19 @@ class Whisper:
     """A stored model."""
 
     def __init__(self, folder: Path, language: str = "en", precision: Precision | None = None) -> None:
-        self.constants = store.Constants.load(folder)
+        self.constants = Constants.load(folder)
         if language not in self.constants.prompts:
             raise AccentError(
                 f'asr.neural.language: this Whisper does not know "{language}". '
                 f"Choose from: {', '.join(self.constants.prompts)}."
             )
         self.prompt = self.constants.prompts[language]
-        self.tokenizer = Tokenizer.from_file(str(folder / store.TOKENIZER))
-        self.network = Network(network_of(folder), precision or fastest_precision())
-        self.encoder, self.device = self.network.network, self.network.device
-        self.decoder = Decoder(folder / store.DECODER, self.network, self.constants.timing_heads)
-        self.upper = range(self.constants.frozen_layers, len(self.encoder.layers))
-        self.frame_rate = self.decoder.tail.frames / self.network.extractor.chunk_length
+        self.tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self.encoder = whisper_encoder(network_of(folder), precision or fastest_precision())
+        self.device = self.encoder.device
+        self.decoder = Decoder(folder / DECODER, self.encoder, self.constants.timing_heads)
+        self.upper = range(self.constants.frozen_layers, self.encoder.depth)
+        self.frame_rate = self.decoder.tail.frames / self.encoder.seconds
 
     def transcribe(
         self, speech: Iterable[Speech], mixes: Iterable[Mix] | None = None, threads: int = 1
@@ -86,26 +87,24 @@ class Whisper:
 
     def row(self, piece: Piece, adapter: Adapter) -> Row:
         """The rest of the encoder."""
-        states = torch.tensor(piece.states[None]).to(self.device, self.network.dtype)
+        states = torch.tensor(piece.states).to(self.device, torch.float32)
         for number in self.upper:
-            states = self.encoder.layers[number](adapted(adapter, f"encoder.{number}", states), None)
-        return self.decoder.row(
-            adapted(adapter, "encoder.out", self.encoder.layer_norm(states)[0].float()), adapter
-        )
+            states = self.encoder.layer(number, adapted(adapter, f"encoder.{number}", states))[0]
+        return self.decoder.row(adapted(adapter, "encoder.out", self.encoder.norm(states)), adapter)
 
     def _cut(self, speech: Speech) -> _Pending:
-        longest = min(self.constants.piece_seconds, self.network.extractor.chunk_length)
+        longest = min(self.constants.piece_seconds, self.encoder.seconds)
         return [
-            (len(samples) / speech.rate, partial(self._piece, first, samples, speech.rate))
+            (len(samples) / speech.rate, partial(self.piece, first, samples, speech.rate))
             for first, samples in cut(speech.samples, speech.rate, longest)
             if varies(samples, speech.rate, self.constants.steady_decibels)
         ]
 
-    def _piece(self, first: int, samples: np.ndarray, rate: int) -> Piece:
-        wanted, window = self.network.extractor.sampling_rate, self.network.extractor.n_samples
+    def piece(self, first: int, samples: np.ndarray, rate: int) -> Piece:
+        wanted, window = self.encoder.rate, self.encoder.rate * self.encoder.seconds
         wave = soxr.resample(samples.astype(np.float32) / 32768, rate, wanted)
         wave = np.pad(wave, (0, round(self.constants.padding_seconds * wanted)))[:window]
-        states = self.network.whisper_states(self.network.features(wave), self.upper.start)[-1][0]
+        states = self.encoder.run(wave, self.upper.start)[-1][0]
         return Piece(first / rate, (first + len(samples)) / rate, states.half().cpu().numpy())
 
     def _run(
@@ -126,7 +125,7 @@ class Whisper:
 
     def _batches(self, jobs: Iterator[_Job]) -> Iterator[list[_Job]]:
         """They never depend on the number of threads."""
-        a_second = 8 * len(self.decoder.layers) * self.encoder.config.d_model * self.frame_rate
+        a_second = 8 * len(self.decoder.layers) * self.encoder.width * self.frame_rate
         for first in jobs:
             batch = [first]
             for job in islice(jobs, BATCH - 1):
@@ -150,3 +149,14 @@ class Whisper:
         attention = self.decoder.attention(row)[: len(tokens), :frames].cpu().numpy()
         times = piece.start + peaks(attention) / self.frame_rate
         return segments(tokens, times, piece.start, piece.end, self.tokenizer.decode)
+
+
+_LOADED: WeakValueDictionary[Path, Whisper] = WeakValueDictionary()
+
+
+def shared_whisper(folder: Path, language: str) -> Whisper:
+    """The one that is in use already, if it is from this folder and for this language."""
+    loaded = _LOADED.get(folder)
+    if not (loaded and loaded.prompt == loaded.constants.prompts.get(language)):
+        loaded = _LOADED[folder] = Whisper(folder, language)
+    return loaded

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from accent.config.backends import BackendSettings
-from accent.corpus.table import Table, places_of, scored_rows, tested_rows, training_rows
+from accent.corpus.table import Table, places_of, scored_rows, tested_rows
 from accent.identification.ivector.classification import as_in_the_paper, fit_backends
 from accent.identification.ivector.extractor import Extractor
 from accent.identification.ivector.model import load_ivectors, supervector_basis, system_name
@@ -22,6 +22,7 @@ def classify(
     ubm: Path,
     extractors: list[Path],
     ivectors: list[Path],
+    clip_ivectors: list[Path],
     backends: BackendSettings,
     rows: FoldRows,
     fitted: list[Path],
@@ -29,12 +30,12 @@ def classify(
     paper_scores: Path,
 ) -> None:
     gmm, inner, paper = DiagonalGmm.load(ubm), Systems(), Systems()
-    for extractor, archive, path in zip(extractors, ivectors, fitted, strict=True):
+    for extractor, archive, clips, path in zip(extractors, ivectors, clip_ivectors, fitted, strict=True):
         vectors, basis = (
-            load_ivectors(archive, table["key"]),
+            load_ivectors([archive], table["key"]),
             supervector_basis(Extractor.load(extractor, gmm), gmm),
         )
-        trained, own = fit_backends(vectors[training_rows(table, fold)], basis, rows, backends)
+        trained, own = fit_backends(load_ivectors([archive, clips], rows.keys), basis, rows, backends)
         trained.save(path)
         seeing = as_in_the_paper(trained, vectors, table, fold, backends)
         inner |= {system_name(size, len(basis), pairing): each for pairing, each in own.items()}

@@ -3,17 +3,20 @@
 import functools
 from pathlib import Path
 
-from accent.corpus import cuts
+import numpy as np
+
+from accent.corpus import clips, cuts
 from accent.corpus.checks import is_good, with_facts
 from accent.corpus.conversion import Facts, Reader, converted, read_source
 from accent.corpus.demo.voices import record
+from accent.corpus.detector import detector, load_spans
 from accent.corpus.listing import LEFT_OUT, listed_rows
 from accent.corpus.stored import write_view
 from accent.corpus.table import Table
 from accent.corpus.verdict import rejected_rows
 from accent.errors import AccentError
 from accent.files import read_json, write_json
-from accent.kaldi.archives import write_waves
+from accent.kaldi.archives import read_waves, stream, write_waves
 from accent.tsv import write_tsv
 
 
@@ -59,6 +62,26 @@ def cut(
 ) -> None:
     cutter = functools.partial(cuts.cut, rate=rate, chunk=chunk)
     write_json(found, write_view(table.where(table["shard"] == shard), source, cutter, rate, waves))
+
+
+def find_speech(waves: Path, rate: int, spans: Path) -> None:
+    write_json(spans, {key: detector().spans(own, rate).tolist() for key, own in stream([waves], read_waves)})
+
+
+def cut_clips(
+    table: Table,
+    source: Path,
+    spans: Path,
+    speakers: list[str],
+    rate: int,
+    seed: int,
+    waves: Path,
+    found: Path,
+) -> None:
+    cutter = functools.partial(clips.cut, spans=load_spans([spans]), rate=rate, seed=seed)
+    write_json(
+        found, write_view(table.where(np.isin(table["speaker_key"], speakers)), source, cutter, rate, waves)
+    )
 
 
 def keep_view(found: list[Path], kept: Path) -> None:

@@ -1,19 +1,42 @@
 """Run the pretrained encoder, once for all folds."""
 
+import contextlib
 from pathlib import Path
 
-import numpy as np
-
-from accent.acoustic import network as pretrained
-from accent.identification.encoder.pooling import POOLING
+from accent.corpus.clips import CLIPS
+from accent.corpus.detector import load_spans
+from accent.corpus.table import Speech
+from accent.identification.encoder.pooling import load_network
+from accent.identification.encoder.stored import write_embeddings
 from accent.kaldi.archives import read_waves, stream
 
 
 def fetch(source: str, network: Path) -> None:
-    pretrained.fetch(source, network)
+    from accent.acoustic.network import fetch
+
+    fetch(source, network)
 
 
-def embed(network: Path, waves: list[Path], rate: int, embeddings: Path, threads: int) -> None:
-    encoder, audio = pretrained.Network(network), dict(stream(waves, read_waves))
-    vectors = np.array(list(POOLING.embed(encoder, ((samples, rate) for samples in audio.values()), threads)))
-    np.savez(embeddings, keys=np.array(list(audio), str), layers=POOLING.layers(encoder), vectors=vectors)
+def fetch_whole(source: str, whisper: Path) -> None:
+    """The folder stays empty unless the encoder is part of a whole Whisper."""
+    from accent.acoustic.network import Incomplete
+    from accent.recognition.neural.store import fetch
+
+    whisper.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(Incomplete):
+        fetch(source, whisper)
+
+
+def embed(
+    network: Path,
+    waves: list[Path],
+    spans: list[Path],
+    rate: int,
+    every: int,
+    seed: int,
+    embeddings: Path,
+    threads: int,
+) -> None:
+    found, rows = load_spans(spans), load_spans(path for path in spans if path.parts[-3] != CLIPS)
+    speech = {key: Speech(samples, rate, spans=found[key]) for key, samples in stream(waves, read_waves)}
+    write_embeddings(load_network(network), speech, rows, every, seed, embeddings, threads)

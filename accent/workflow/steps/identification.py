@@ -1,88 +1,89 @@
 """What every family goes through: fitting, fusion, and speech other than the rows that it was tested on."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
 
 from accent.corpus.cuts import PieceLength
+from accent.corpus.detector import detector, load_spans
 from accent.corpus.stored import StoredSpeech, TableSpeech
-from accent.corpus.table import Table, places_of, scored_rows
-from accent.files import write_json
+from accent.corpus.table import Table, scored_rows
 from accent.identification.families import family
 from accent.identification.fusion.model import Fusions
 from accent.identification.identifier import Identifier
-from accent.identification.lengths import shortened
-from accent.identification.rows import FoldRows, Rows
-from accent.identification.scores import FUSED, Systems, load_scores, save_scores
-from accent.identification.validation import Validation, save_fold
+from accent.identification.rows import FoldRows, HeardTable, Rows
+from accent.identification.scores import FUSED, Systems, answers, load_scores, save_scores, scores_of
+from accent.identification.validation import CLIP_SCORES, Validation, save_fold
 from accent.plugins import Bind, PlugIn, resolve
 
 
+def _other_view(
+    fitted_table: Table | None, fitted_waves: list[Path], rate: int, fold: str, inner_folds: int, seed: int
+) -> tuple[Rows, StoredSpeech] | None:
+    if not fitted_table:
+        return None
+    return Rows.of(fitted_table, fold, inner_folds, seed), StoredSpeech(fitted_table, fitted_waves, rate)
+
+
 def fit_family(
-    table: Table,
-    fitted_table: Table,
+    heard: HeardTable,
+    rows: FoldRows,
+    other: Annotated[tuple[Rows, StoredSpeech] | None, _other_view],
     waves: list[Path],
-    fitted_waves: list[Path],
+    spans: list[Path],
     plug_in: PlugIn,
     bind: Bind,
     fold: str,
     rate: int,
-    inner_folds: int,
-    seed: int,
     scores: Path,
+    unknown: Path,
     model: Path,
 ) -> None:
-    record, views = family(plug_in.name), ((fitted_table, fitted_waves), (table, waves))
-    fitted, tested = (bind(record.stored) if record.stored else StoredSpeech(*view, rate) for view in views)
-    fit = bind(record.fit)
+    record, tested = family(plug_in.name), heard.where(scored_rows(heard, fold))
+    stored = bind(record.stored) if record.stored else None
+    read = stored or StoredSpeech(heard, waves, rate, load_spans(spans))
+    fit, (fitted, read_fitted) = bind(record.fit), other or (rows, read)
     validation = Validation(
-        lambda rows, folder: fit(rows, fitted, folder), resolve(record.load), tested, bool(record.stored)
+        lambda own, folder: fit(own, stored or read_fitted, folder), resolve(record.load), read, bool(stored)
     )
-    training = (Rows.of(rows, fold, inner_folds, seed) for rows, _ in views)
-    validation.run(next(training), next(training), table["key"][scored_rows(table, fold)], model, scores)
+    validation.run(fitted, rows, tested, model, scores)
+    if record.has_vectors:
+        validation.learn_familiarity(rows, tested, model, unknown)
+    else:
+        np.savez(unknown, keys=[], familiarity=[])
 
 
 def _headlines(paths: list[Path], keys: np.ndarray) -> Systems:
-    tables = [load_scores(path)[0] for path in paths]
-    return {table.system: table.scores[places_of(table.keys, keys)] for table in tables}
+    files = [[load_scores(it)[0] for it in (path, path.with_name(CLIP_SCORES))] for path in paths]
+    return {tables[0].system: scores_of(tables, keys) for tables in files}
 
 
-def fuse(table: Table, fold: str, rows: FoldRows, families: list[Path], scores: Path, model: Path) -> None:
+def fuse(
+    heard: HeardTable, fold: str, rows: FoldRows, families: list[Path], scores: Path, model: Path
+) -> None:
     from accent.identification.fusion.training import fuse_families
 
-    tested = table["key"][scored_rows(table, fold)]
-    training = _headlines(families, rows.keys)
+    tested, training = heard.where(scored_rows(heard, fold)), _headlines(families, rows.keys)
     fusions, inner = fuse_families(training, rows, [name for name in training if family(name).needs_text])
-    fusions.save(model)
-    save_fold(scores, rows, inner, tested, Fusions.load(model).apply(_headlines(families, tested)))
+    right = {name: rows.weights @ (answers(own) == rows.labels) for name, own in training.items()}
+    able = [name for name in training if family(name).has_vectors and not family(name).needs_text]
+    replace(fusions, familiar=max(able, key=right.__getitem__, default=None)).save(model)
+    test = Fusions.load(model).apply(_headlines(families, tested["key"]), tested["speech"])
+    save_fold(scores, rows, inner, tested, test)
 
 
 def _identifier(models: list[Path], fusion: Path, chunk: float | None) -> Identifier:
-    return Identifier({path.parts[-3]: path for path in models}, Fusions.load(fusion), PieceLength.of(chunk))
+    folders = {path.parts[-3]: path for path in models}
+    return Identifier(folders, Fusions.load(fusion), PieceLength.of(chunk), detector())
 
 
-Loaded = Annotated[Identifier, _identifier]
-
-
-def shorten(
-    table: Table,
-    fold: str,
-    speech: TableSpeech,
-    identifier: Loaded,
-    scores: list[Path],
-    speakers: int,
-    answers: Path,
+def identify_view(
+    table: Table, fold: str, speech: TableSpeech, identifier: Annotated[Identifier, _identifier], scores: Path
 ) -> None:
-    tested = table.where(scored_rows(table, fold))
-    known = _headlines(scores, tested["key"])
-    write_json(answers, list(shortened(tested, speech, identifier, known, speakers)))
-
-
-def identify_view(table: Table, fold: str, speech: TableSpeech, identifier: Loaded, scores: Path) -> None:
-    keys = table["key"][scored_rows(table, fold)]
-    by_shard = [identifier.scores(speech(own["key"].tolist())) for own in table.find(keys).by_shard()]
-    fused = np.concatenate(
-        [np.empty((0, len(identifier.fusions.accents))), *(own[FUSED] for own in by_shard)]
+    tested, accents = table.where(scored_rows(table, fold)), identifier.fusions.accents
+    by_shard = (identifier.identify(speech(own["key"].tolist())).scores[FUSED] for own in tested.by_shard())
+    save_scores(
+        scores, {FUSED: np.concatenate([np.empty((0, len(accents))), *by_shard])}, tested["key"], accents
     )
-    save_scores(scores, {FUSED: fused}, keys, identifier.fusions.accents)

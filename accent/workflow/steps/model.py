@@ -3,9 +3,30 @@
 from pathlib import Path
 
 from accent.corpus.cuts import PieceLength
+from accent.corpus.detector import load_spans
+from accent.corpus.stored import StoredSpeech
 from accent.corpus.table import ALL, Table, training_rows
+from accent.files import link
 from accent.model.folder import Contents, best_first, least_seconds, write
 from accent.tsv import read_tsv
+
+
+def learn_languages(
+    table: Table,
+    waves: list[Path],
+    spans: list[Path],
+    whisper: Path,
+    part: str,
+    rate: int,
+    language: Path,
+    threads: int,
+) -> None:
+    from accent.recognition.neural.languages import learn, sample
+
+    language.mkdir(parents=True, exist_ok=True)
+    speech = StoredSpeech(table, waves, rate, load_spans(spans))(sample(table))
+    if learn(whisper, part, speech, language, threads) and part == language.name:
+        link(whisper, language)
 
 
 def save(

@@ -11,13 +11,13 @@ from accent.corpus.table import Table, scored_rows, training_rows
 from accent.files import read_json, write_json
 from accent.identification.phonotactic.adaptation import adapted_means, phone_graph
 from accent.identification.phonotactic.recognisers import recognise, save_phones
-from accent.identification.rows import FoldRows
+from accent.identification.rows import FoldRows, HeardTable
 from accent.identification.scores import TEST
 from accent.kaldi.archives import read_integers, read_matrices, stream
 
 
 def adapt(
-    table: Table,
+    heard: HeardTable,
     corpus: Table,
     fold: str,
     rows: FoldRows,
@@ -37,7 +37,7 @@ def adapt(
     for held, means in sets.items():
         np.save(recognisers / f"means{held}.npy", means)
     write_json(recognisers / "accents.json", accents)
-    tested = dict.fromkeys(table["key"][scored_rows(table, fold)].tolist(), TEST)
+    tested = dict.fromkeys(heard["key"][scored_rows(heard, fold)].tolist(), TEST)
     write_json(
         recognisers / "rows.json", dict(zip(rows.keys.tolist(), rows.inner.tolist(), strict=True)) | tested
     )

@@ -5,14 +5,16 @@ import platform
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
 from accent import __version__
 from accent.corpus.table import Table
-from accent.files import read_json
-from accent.identification.lengths import HEADER
+from accent.identification.fusion.model import Fusions
+from accent.identification.rows import HeardTable
 from accent.identification.scores import load_scores
-from accent.report.accuracy import PREDICTIONS, Results, by_length, corpus_rows
+from accent.identification.validation import CLIP_SCORES
+from accent.report import lengths, novelty
+from accent.report.accuracy import PREDICTIONS, Results, corpus_rows
 from accent.scoring.statistics import INTERVAL
 from accent.tsv import write_tsv
 
@@ -33,9 +35,17 @@ def tabulate(
     write_tsv(folder / "gender.tsv", ["system", "gender", "n", "accuracy", *INTERVAL], results.by_gender())
 
 
-def tabulate_seconds(answers: list[Path], seed: int, seconds: Path) -> None:
-    heard = pd.DataFrame([row for path in answers for row in read_json(path)], columns=list(HEADER))
-    write_tsv(seconds, ["system", "seconds", "heard", "n", "accuracy", *INTERVAL], by_length(heard, seed))
+def tabulate_seconds(heard: HeardTable, scores: list[Path], seed: int, seconds: Path) -> None:
+    files = ((load_scores(path), load_scores(path.with_name(CLIP_SCORES))) for path in scores)
+    write_tsv(seconds, lengths.HEADER, lengths.by_length(heard, files, seed))
+
+
+def tabulate_unknown(table: Table, fusions: list[Path], found: list[Path], unknown: Path) -> None:
+    used = {(Fusions.load(path).familiar, path.parent.name) for path in fusions}
+    files = [dict(np.load(path)) for path in found if path.parts[-3:-1] in used]
+    write_tsv(
+        unknown, novelty.HEADER, novelty.left_out(table, [it for it in files if len(it["familiarity"])])
+    )
 
 
 def describe(
