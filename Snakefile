@@ -78,10 +78,11 @@ rule recognise:
 
 
 rule model:
-    """The saved model, trained on all speakers."""
+    """The saved model, trained on all speakers, and its vectors of them."""
     input:
         targets.checked(plan),
         targets.MODEL,
+        [targets.VECTORS] * bool(plan.exported),
         targets.DESCRIBED,
 
 

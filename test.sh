@@ -4,4 +4,4 @@ set -euo pipefail
 cd "$(dirname "$0")"
 source envs/setup.sh
 set_up "$PWD" "[dev]"
-exec python -m pytest --numprocesses 2 --dist loadfile "$@"
+exec python -m pytest --numprocesses 2 --dist loadgroup "$@"

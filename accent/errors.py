@@ -1,6 +1,8 @@
 """The one error that users see without a traceback."""
 
+import traceback
 from collections.abc import Sequence
+from pathlib import Path
 
 SHOWN = 20
 KILLED = (
@@ -18,3 +20,9 @@ def stop(problems: Sequence[str]) -> None:
     if problems:
         more = [f"... and {len(problems) - SHOWN} more."] if len(problems) > SHOWN else []
         raise AccentError("\n".join([*problems[:SHOWN], *more]))
+
+
+def place_in(file: Path, error: Exception) -> str:
+    """The line of a user's Python file at which an error arose, if it did."""
+    lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(file)]
+    return f"{file} line {lines[-1]}" if lines else ""

@@ -3,7 +3,7 @@
 import csv
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -24,10 +24,14 @@ def write_tsv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]
         writer.writerows(map(cell, row) for row in rows)
 
 
-def read_tsv(path: Path) -> list[dict[str, str]]:
+def iterate_tsv(path: Path) -> Iterator[dict[str, str]]:
     """The rows that `write_tsv` wrote, as text."""
     with path.open(encoding="utf-8", newline="") as file:
-        return [
-            {name: text.removeprefix("'") if FORMULA.match(text) else text for name, text in row.items()}
-            for row in csv.DictReader(file, delimiter="\t")
-        ]
+        for row in csv.DictReader(file, delimiter="\t"):
+            yield {
+                name: text.removeprefix("'") if FORMULA.match(text) else text for name, text in row.items()
+            }
+
+
+def read_tsv(path: Path) -> list[dict[str, str]]:
+    return list(iterate_tsv(path))

@@ -29,7 +29,7 @@ rule fit_backends:
     params:
         **plan.step(
             "backends.classify",
-            backends=plan.settings.backends,
+            backends=plan.settings.backends.model_dump(exclude={"estimators"}),
             **plan.heard_columns(),
         ),
     shell:
@@ -72,6 +72,6 @@ rule project_ivectors:
         mem_mb=plan.table_mb,
         runtime=5,
     params:
-        **plan.step("ivector.project", table=plan.labels(), fold=plan.folds[0]),
+        **plan.step("ivector.project", table=plan.labels("speaker"), fold=plan.folds[0]),
     shell:
         RUN

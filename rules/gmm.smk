@@ -99,3 +99,33 @@ rule diagnose_baseline:
         ),
     shell:
         RUN
+
+
+rule measure_tokens:
+    """List every aligned phone with its times and formants, and write the alignments as TextGrids."""
+    input:
+        table=plan.table("corpus"),
+        waves=plan.files("corpus", "wav.ark"),
+        found=plan.files("corpus", "found.json"),
+        baseline=BASELINE,
+        alignments=plan.files("corpus", "ali.ark", "asr"),
+        cleared=plan.cleared,
+    output:
+        tokens="results/tokens.tsv",
+        vowels="results/vowels.tsv",
+        textgrids=directory("results/textgrids"),
+    log:
+        "logs/measure_tokens.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=plan.table_mb + 300 + 10 * plan.hours(),
+        runtime=10 + plan.hours() // 2,
+    params:
+        **plan.step(
+            "report.measure_tokens",
+            table=plan.columns("corpus", *"id path recipe speaker accent gender text shard".split()),
+            rate=plan.rate,
+        ),
+    shell:
+        RUN

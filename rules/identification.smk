@@ -36,6 +36,60 @@ rule fit_family:
         RUN
 
 
+rule family_vectors:
+    """The vector of every row under a fold's model of a family."""
+    input:
+        unpack(plan.family_inputs),
+        model="work/{plug_in}/{fold}/model",
+    output:
+        vectors="work/{plug_in}/{fold}/vectors.npy",
+    log:
+        "logs/family_vectors/{plug_in}-{fold}.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=lambda w: plan.of(w).mem_mb,
+        runtime=lambda w: plan.of(w).minutes,
+    params:
+        **plan.step(
+            "vectors.of_family",
+            plug_in=plan.plug_in,
+            table=plan.family_columns(plan.identified),
+            rate=plan.rate,
+        ),
+    shell:
+        RUN
+
+
+rule fit_estimator:
+    """Test the user's own classifier on those vectors, in the fold and in its inner folds."""
+    input:
+        table=plan.table(),
+        vectors="work/{plug_in}/{fold}/vectors.npy",
+    output:
+        scores="work/{plug_in}/{fold}/estimator-{number}.npz",
+    log:
+        "logs/fit_estimator/{plug_in}-{fold}-{number}.log",
+    benchmark:
+        "work/times/fit_estimator/{plug_in}-{fold}-{number}.tsv"
+    conda:
+        KALDI
+    resources:
+        mem_mb=lambda w: 2000 + plan.of(w).mem_mb,
+        runtime=120,
+    params:
+        **plan.step(
+            "vectors.fit_estimator",
+            table=plan.labels(),
+            file=lambda w: plan.settings.backends.estimators[int(w.number)],
+            changes=plan.watched(*plan.settings.backends.estimators),
+            inner_folds=plan.settings.inner_folds,
+            seed=plan.settings.seed,
+        ),
+    shell:
+        RUN
+
+
 rule fuse:
     """Weigh the families, at each length of speech, on the training speakers' inner scores."""
     input:

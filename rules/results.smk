@@ -39,6 +39,12 @@ rule tabulate_accuracy:
         table=plan.table(),
         fused=expand("work/fusion/{fold}/scores.npz", fold=plan.folds),
         families=expand("work/{family}/{fold}/scores.npz", family=sorted(plan.families), fold=plan.folds),
+        estimators=expand(
+            "work/{family}/{fold}/estimator-{number}.npz",
+            family=plan.with_vectors,
+            number=range(len(plan.settings.backends.estimators)),
+            fold=plan.folds,
+        ),
         others=["work/controls/silence.npz", *plan.offered("scores")],
         cleared=plan.cleared,
     output:
@@ -108,10 +114,83 @@ rule tabulate_unknown:
         RUN
 
 
+rule tabulate_speakers:
+    """Each speaker's answer and word error, with the least likely labels first."""
+    input:
+        table=plan.table(),
+        fused=expand("work/fusion/{fold}/scores.npz", fold=plan.folds),
+        wer="results/wer_speakers.tsv" if plan.has_word_error else [],
+        cleared=plan.cleared,
+    output:
+        speakers=targets.SPEAKERS,
+    log:
+        "logs/tabulate_speakers.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=plan.table_mb,
+        runtime=5,
+    params:
+        **plan.step(
+            "results.tabulate_speakers", table=plan.labels("speaker", "gender", "fold_name", "seconds")
+        ),
+    shell:
+        RUN
+
+
+rule export_vectors:
+    """Hand over the saved model's vectors of every row, under the user's ids."""
+    input:
+        table=plan.table(),
+        found=expand("work/{family}/all/vectors.npy", family=plan.exported),
+        cleared=plan.cleared,
+    output:
+        folder=directory(targets.VECTORS),
+    log:
+        "logs/export_vectors.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=plan.table_mb + plan.size // 20,
+        runtime=10,
+    params:
+        **plan.step("vectors.export", table=plan.columns(plan.identified, "id", "speaker", "accent")),
+    shell:
+        RUN
+
+
+rule collect_audio:
+    """Cut the report's clips: of each speaker, and of the words that set each accent apart."""
+    input:
+        table=plan.table("corpus"),
+        waves=plan.files("corpus", "wav.ark"),
+        found=plan.files("corpus", "found.json"),
+        results=targets.reported(plan),
+    output:
+        sounds="work/report/sounds.json",
+    log:
+        "logs/collect_audio.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=plan.table_mb + 500,
+        runtime=10 + plan.hours() // 10,
+    params:
+        **plan.step(
+            "report.collect_audio",
+            table=plan.columns("corpus", "id", "speaker", "shard", "seconds"),
+            rate=plan.rate,
+            seed=plan.settings.seed,
+        ),
+    shell:
+        RUN
+
+
 rule write_report:
     """One offline page of the results, with its figures as PDF and its tables as LaTeX."""
     input:
-        results=[targets.REJECTED, *targets.identified(plan), *targets.recognised(plan)],
+        results=targets.reported(plan),
+        sounds="work/report/sounds.json" if plan.settings.report.audio else [],
         points=plan.offered("points"),
         cleared=plan.cleared,
     output:
@@ -129,7 +208,9 @@ rule write_report:
         **plan.step(
             "report.render",
             times="work/times",
-            template=digest((PACKAGE / "report/page.html").read_text(encoding="utf-8")),
+            template=digest(
+                [path.read_text(encoding="utf-8") for path in sorted(PACKAGE.glob("report/template/*"))]
+            ),
         ),
     shell:
         RUN

@@ -29,6 +29,7 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--loader", metavar="NAME", help="default: manifest")
     command.add_argument("--pattern", help="for folders, such as '{accent}/{speaker}/*.wav'")
     command.add_argument("--metadata", metavar="TABLE", help="speakers' accents and genders")
+    command.add_argument("--label", metavar="COLUMN", help="to take in place of the accent")
     command.set_defaults(command="check")
 
     command = commands.add_parser("score", help="score any recogniser's output by accent")
@@ -47,6 +48,7 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--loader", metavar="NAME", help="default: manifest")
     command.add_argument("--pattern", help="for folders, such as '{accent}/{speaker}/*.wav'")
     command.add_argument("--metadata", metavar="TABLE", help="speakers' accents and genders")
+    command.add_argument("--label", metavar="COLUMN", help="to take in place of the accent")
     command.set_defaults(command="score")
 
     command = commands.add_parser("download", help="fetch a config's corpora, as `run` does first")
@@ -57,7 +59,8 @@ def parser() -> argparse.ArgumentParser:
         "run",
         help="run an experiment",
         usage="%(prog)s CONFIG [options] [TARGET] [more Snakemake arguments]",
-        epilog="Targets: check, ivectors, identify, recognise, model, and all (the default).",
+        epilog="Targets: check, ivectors, identify, recognise, model, and all (the default). "
+        "--verbose shows Snakemake's own output, and -n what would run and why.",
         allow_abbrev=False,
     )
     command.add_argument("config", type=Path, metavar="CONFIG")
@@ -67,6 +70,18 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("--cores", "-c", metavar="N", help="default: all")
     command.add_argument("--slurm", action="store_true", help="submit the jobs to SLURM")
     command.set_defaults(command="run")
+
+    command = commands.add_parser("compare", help="print how two runs' settings and results differ")
+    command.add_argument("runs", type=Path, nargs=2, metavar="DIR", help="a run's folder, or its results")
+    command.set_defaults(command="compare")
+
+    command = commands.add_parser("embed", help="write recordings' i-vectors and embeddings")
+    command.add_argument("model", type=Path, metavar="MODEL", help="a run's results/model")
+    command.add_argument("audio", type=Path, nargs="+", metavar="AUDIO", help="files or folders")
+    command.add_argument("--output", "-o", type=Path, required=True, metavar="FILE.npz")
+    command.add_argument("--kaldi", type=Path, metavar="DIR", help="also write archives and utt2spk there")
+    command.add_argument("--cores", "-c", type=int, metavar="N", help="default: all")
+    command.set_defaults(command="embed")
 
     for name, purpose in (
         ("predict", "print recordings' accents"),

@@ -45,7 +45,9 @@ def _hypotheses(files: dict[str, Path], corpus: Dataset) -> list[str]:
 def main(given: argparse.Namespace) -> None:
     """Print the summary of a corpus, or of a config's corpora, and raise every problem."""
     path = given.corpus
-    options = {name: value for name in ("loader", "pattern", "metadata") if (value := getattr(given, name))}
+    options = {
+        name: value for name in ("loader", "pattern", "metadata", "label") if (value := getattr(given, name))
+    }
     problems: list[str] = []
     advice = "No problems."
     if path.suffix.lower() in (".yaml", ".yml"):

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from accent.cli.status import counted
 from accent.kaldi.process import ONE_THREAD
 
 if TYPE_CHECKING:
@@ -36,9 +37,8 @@ def main(options: argparse.Namespace) -> None:
     if options.pool:
         answers = reported([model.pooled(paths, texts)])
     else:
-        answers = reported(
-            model.answers(paths, texts, options.transcribe, options.recogniser, bool(options.srt))
-        )
+        answers = model.answers(paths, texts, options.transcribe, options.recogniser, bool(options.srt))
+        answers = reported(counted(answers, len(paths)))
     if options.srt:
         answers = printing.with_subtitles(answers, printing.subtitle_files(paths, options.srt))
     if options.json:

@@ -57,14 +57,14 @@ def write(folder: Path, settings: Settings, paths: dict[str, Path]) -> None:
     facts = {"synthetic": settings.corpus.loader == "demo", "versions": versions, "config": config}
     (folder / "about.json").write_text(json.dumps(facts | {"notes": read.notes}, indent=2))
     run = Findings(folder / name for name in TABLES)
-    page.write(run, {}, np.array([]), None, *(folder / name for name in REPORT))
+    page.write(run, folder, {}, {}, None)
 
 
 def main(given: argparse.Namespace) -> None:
     def options(*names: str) -> dict[str, object]:
         return {name: value for name in names if (value := getattr(given, name))}
 
-    corpus = {"path": given.corpus, **options("loader", "pattern", "metadata")}
+    corpus = {"path": given.corpus, **options("loader", "pattern", "metadata", "label")}
     config = {"corpus": corpus, "seed": given.seed, "scoring": options(*ScoringSettings.model_fields)}
     settings, paths = validate(config, Path.cwd() / "accent score"), name_systems(given.hypotheses)
     place = ResultsFolder(given.directory)

@@ -8,10 +8,11 @@ from pydantic import Field, NonNegativeInt, ValidationError
 
 from accent.config.asr import AsrSettings
 from accent.config.backends import BackendSettings
-from accent.config.base import ConfigPath, Section
+from accent.config.base import ConfigPath, ConfigPaths, Section
 from accent.config.corpus import CorpusSettings, PartSettings
 from accent.config.families import EncoderSettings, PhonotacticSettings
 from accent.config.ivector import IvectorSettings
+from accent.config.report import ReportSettings
 from accent.config.scoring import ScoringSettings
 from accent.errors import AccentError
 
@@ -47,10 +48,15 @@ class Settings(Section):
     """Phone n-grams and SVMs."""
     encoder: EncoderSettings = EncoderSettings()
     """The pretrained speech encoder."""
+    vectors: ConfigPaths = Field(default=[])
+    """Files of your own vectors, such as x-vectors, which become the family `vectors`: `.npz` with the arrays
+    `id` and `vectors`, or Kaldi archives."""
     asr: AsrSettings | None = None
     """The recognisers. Without it, only accents are identified."""
     scoring: ScoringSettings = ScoringSettings()
     """How word error is counted and broken down."""
+    report: ReportSettings = ReportSettings()
+    """What the report holds."""
 
     @property
     def named_paths(self) -> list[Path]:

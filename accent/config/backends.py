@@ -1,10 +1,11 @@
 """Settings of the back ends on i-vectors."""
 
+from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, field_validator
 
-from accent.config.base import Section
+from accent.config.base import ConfigPaths, Section
 
 Pairing = Literal[
     "lda-lda", "lda-svm", "lda-1nn", "rlda-lda", "rlda-svm", "rlda-1nn",
@@ -20,3 +21,15 @@ class BackendSettings(Section):
     """Bring i-vectors to unit length, before the projection and after it."""
     leave_one_speaker_out: bool = False
     """Also test each speaker on LDA and SDA back ends that are trained on all other speakers."""
+    estimators: ConfigPaths = Field(default=[])
+    """Python files whose `estimator()` returns a scikit-learn classifier, which is tested on the vectors of
+    each family that has any."""
+
+    @field_validator("estimators")
+    @classmethod
+    def _named_apart(cls, files: list[Path]) -> list[Path]:
+        if missing := [file for file in files if not file.is_file()]:
+            raise ValueError(f"there is no file {missing[0]}.")
+        if len({file.stem for file in files}) < len(files):
+            raise ValueError("two files have the same name, which names their systems. Rename one.")
+        return files

@@ -4,7 +4,7 @@ import difflib
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationInfo, model_validator
 
 
 def _from_config_folder(path: Path, info: ValidationInfo) -> Path:
@@ -13,6 +13,9 @@ def _from_config_folder(path: Path, info: ValidationInfo) -> Path:
 
 
 ConfigPath = Annotated[Path, AfterValidator(_from_config_folder)]
+ConfigPaths = Annotated[
+    list[ConfigPath], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)
+]
 
 
 class Section(BaseModel):

@@ -63,6 +63,8 @@ class CorpusSettings(Section):
     native: bool | Literal["test"] = False
     """`demo`: make other speakers and sentences, to train the baseline (`true`) or test it (`test`)."""
 
+    label: str | None = Field(default=None, min_length=1)
+    """A column of the manifest or of `metadata` to take in place of the accent, such as `age_group`."""
     rename: dict[str, str] = Field(default={})
     """New names of accents, by old name or by one of its comma-joined parts. Equal new names merge."""
     accents: Names | None = Field(default=None, min_length=1)

@@ -32,13 +32,18 @@ class Recording:
 
     def speech(self, start: float = 0, end: float = 0, channel: int = 0) -> np.ndarray:
         """A segment as Kaldi hears it. An `end` of 0 is the file's end; a `channel` counts from 1."""
+        return self.placed(start, end, channel)[0]
+
+    def placed(self, start: float, end: float, channel: int) -> tuple[np.ndarray, float]:
+        """That, and the time in the file of its first sample."""
         if start >= self.seconds or end >= self.seconds + END_TOLERANCE:
             raise BadAudio(f"the segment runs past the end of the recording, at {self.seconds:.2f} s")
         if channel > self.samples.shape[1]:
             raise BadAudio(f"there is no channel {channel}: the recording has {self.samples.shape[1]}")
         first, last = (max(0, round((time - self.offset) * self.rate)) for time in (start, end))
         segment = self.samples[first : last if end else None]
-        return finish(segment[:, channel - 1] if channel else _mix(segment), self.rate)
+        mono = segment[:, channel - 1] if channel else _mix(segment)
+        return finish(mono, self.rate), self.offset + (first + _sounding(mono).start) / self.rate
 
 
 def _mix(channels: np.ndarray) -> np.ndarray:

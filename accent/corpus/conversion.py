@@ -14,7 +14,9 @@ from accent.corpus.detector import NO_SPEECH, detector
 from accent.corpus.media import Bytes
 from accent.corpus.table import Table
 
-Facts = dict[str, dict[str, Any]]  # by key: `seconds` and the file's `rate`, or a `problem`
+Facts = dict[
+    str, dict[str, Any]
+]  # by key: `seconds`, `start`, the file's `rate` and `length`; or a `problem`
 Reader = Callable[[str, str, int], Recording]
 
 
@@ -45,11 +47,18 @@ def converted(table: Table, rate: int, read: Reader, facts: Facts) -> Iterator[t
             return
         for row in rows:
             try:
-                samples = recording.speech(*(table[it][row].item() for it in ("start", "end", "channel")))
+                samples, start = recording.placed(
+                    *(table[it][row].item() for it in ("start", "end", "channel"))
+                )
                 if not detector().finds_any(samples, rate):
                     raise BadAudio(NO_SPEECH)
                 waiting[row] = samples
-                facts[keys[row]] = {"seconds": len(waiting[row]) / rate, "rate": recording.source_rate}
+                facts[keys[row]] = {
+                    "seconds": len(samples) / rate,
+                    "rate": recording.source_rate,
+                    "start": start,
+                    "length": recording.seconds,
+                }
             except BadAudio as reason:
                 facts[keys[row]] = {"problem": str(reason)}
 

@@ -1,21 +1,21 @@
 """Run a loader. Those in `local/` are loaded by file, exactly as a user's own is."""
 
+import functools
 import inspect
 import os
 import re
 import runpy
-import traceback
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from accent.config.corpus import CorpusSettings
 from accent.corpus.layouts import AUDIO, passed_over, walk
-from accent.corpus.notes import Reading, reading
+from accent.corpus.notes import Reading, current, reading
 from accent.corpus.places import in_archive
 from accent.corpus.probing import named_files
 from accent.corpus.rows import Row, make_row, plain
 from accent.corpus.sheets import names_of, read_sheet
-from accent.errors import AccentError, stop
+from accent.errors import AccentError, place_in, stop
 from accent.paths import WORKFLOW
 
 LOADER_OPTIONS = (
@@ -40,6 +40,11 @@ def _described(records: Iterable[dict[str, object]], metadata: Path) -> Iterator
         yield record | {name: fact for name, fact in known.items() if record.get(name) in (None, "")}
 
 
+def _without_accent(metadata: Path | None, record: dict[str, object]) -> dict[str, object]:
+    """Unless it came from the label's column in one of the loader's own tables."""
+    return record if current().labelled - {metadata} else record | {"accent": ""}
+
+
 def _records(corpus: CorpusSettings, needs_audio: bool) -> Iterator[Mapping[str, object]]:
     """What the loader's `load` yields. Its parameters are filled by name from the corpus's settings."""
     own = corpus.loader.endswith(".py")
@@ -60,14 +65,15 @@ def _records(corpus: CorpusSettings, needs_audio: bool) -> Iterator[Mapping[str,
         options.pop("path", None)
         options |= {"needs_audio": needs_audio} if "needs_audio" in inspect.signature(load).parameters else {}
         records = map(dict, load(corpus.path, **options))
+        if corpus.label and "metadata" not in wanted:
+            records = map(functools.partial(_without_accent, corpus.metadata), records)
         yield from (
             _described(records, corpus.metadata) if corpus.metadata and "metadata" not in wanted else records
         )
     except AccentError:
         raise
     except Exception as error:
-        lines = [at.lineno for at in traceback.extract_tb(error.__traceback__) if at.filename == str(file)]
-        where = f"{file} line {lines[-1]}" if own and lines else f"The {file.stem} loader, on {corpus.path}"
+        where = (own and place_in(file, error)) or f"The {file.stem} loader, on {corpus.path}"
         raise AccentError(f"{where}: {type(error).__name__}: {error}") from None
 
 
@@ -119,6 +125,7 @@ def load_rows(corpus: CorpusSettings, notes: list[str] | None = None, needs_audi
     folder = str(path if path.is_dir() else path.parent)
     rows, problems, times = [], [], {}
     with reading() as read:
+        read.label = corpus.label
         for number, record in enumerate(_records(corpus, needs_audio), 1):
             place = str(record.get("place") or record.get("path") or f"row {number}").removeprefix(
                 f"{folder}/"
@@ -132,6 +139,10 @@ def load_rows(corpus: CorpusSettings, notes: list[str] | None = None, needs_audi
             )
             if number > MAX_LISTED:
                 raise AccentError(f"{path} lists more than {MAX_LISTED:,} rows, which is the limit.")
+    if corpus.label and not read.labelled:
+        stop(
+            [*read.notes, f'label: neither {path.name} nor a `metadata` table has a column "{corpus.label}".']
+        )
     if problems := problems or _doubtful(times):
         stop([*read.notes, *problems])  # the cause may be a column that was taken for another
     searched = corpus.loader != "demo" and path.is_dir()

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from accent.errors import AccentError
 
@@ -13,6 +14,8 @@ class Reading:
     notes: list[str] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     files: set[str] = field(default_factory=set)  # the text files that were read
+    label: str | None = None  # the column that stands for the accent
+    labelled: set[Path] = field(default_factory=set)  # the tables that have it
 
 
 _current: ContextVar[Reading] = ContextVar("reading")

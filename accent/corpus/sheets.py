@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from accent.corpus.notes import note
+from accent.corpus.notes import current, note
 from accent.corpus.textfiles import read_bytes, read_text
 from accent.errors import AccentError
 
@@ -27,6 +27,7 @@ OTHER_NAMES = {
     "tier": "",
 }
 PAIRED = {"onset": "end", "offset": "start"}  # alone, these are an age of onset and a shift in time
+ONLY = "="  # before the one heading that will do
 LINES_ABOVE_HEADER = 50
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 Records = list[tuple[int, list[str]]]  # the line and the cells of each
@@ -46,7 +47,7 @@ def _columns(header: Sequence[str], names: Mapping[str, str]) -> dict[str, list[
     plain = list(map(plain_heading, header))
     found = {}
     for name, others in names.items():
-        for spellings in ([name], others.split()):
+        for spellings in [[others[1:]]] if others.startswith(ONLY) else ([name], others.split()):
             if places := [place for place, cell in enumerate(plain) if cell in spellings]:
                 found[name] = places
                 break
@@ -171,6 +172,10 @@ def read_sheet(
 
     The header's cells are added to `headings`.
     """
+    if label := plain_heading(current().label or "") * ("accent" in names):
+        names = {name: it for name, it in names.items() if name != label or name == "gender"} | {
+            "accent": ONLY + label
+        }
     if path.suffix.lower() in WORKBOOKS:
         records, delimiter = _from_workbook(path, required, names), ""
     else:
@@ -179,6 +184,8 @@ def read_sheet(
     if headings is not None:
         headings += header
     columns = _columns(header, names)
+    if label and "accent" in columns:
+        current().labelled.add(path)
     if missing := [name for name in required if name not in columns]:
         raise AccentError(
             f"{path.name} line {top}: found no column called {' or '.join(missing)}. "

@@ -1,9 +1,9 @@
 """Whether speech is like any accent that a model knows.
 
 Distance from the training vectors measures the room and the length. So a ridge first maps a vector to a score
-for each accent. There, known speech is nearer to one accent than to all of them together (the relative
-Mahalanobis distance of Ren et al., 2021). Familiarity is the share of held-out training speech, of about
-the same length, for which that holds less clearly.
+for each accent. There, known speech is nearer to one accent than to all of them together (a relative
+Mahalanobis distance). Familiarity is the share of held-out training speech, of about the same length,
+for which that holds less clearly.
 """
 
 from dataclasses import dataclass

@@ -24,9 +24,11 @@ class Family:
     # out-of-sample `Systems`. If it does not, it is fitted again for each inner fold.
     fit: str
     load: str  # `load(folder)` returns a `Classifier`
+    title: str = ""  # what the report calls it
     needs_text: bool = False
     needs_baseline: bool = False
     needs_extra: bool = False  # PyTorch and transformers
+    supplied_by: str | None = None  # the setting by which the user hands it what it observes
     has_vectors: bool = False  # its classifier has `vectors`
     fits_on: str | None = None  # a view, if not the one on which it is tested
     # Without the following, `read` gives `Speech`. A family whose observations are costly has `rules` that
@@ -34,6 +36,10 @@ class Family:
     rules: tuple[str, ...] = ()
     stored: str | None = None
     prepared: Callable[["Experiment", str], Prepared] = lambda experiment, fold: Prepared()
+
+    @property
+    def hears_any_speech(self) -> bool:
+        return not (self.needs_text or self.supplied_by)
 
 
 class Classifier:

@@ -39,6 +39,15 @@ def _joined(parts: Sequence[Systems]) -> Systems:
     return {name: np.concatenate([part[name] for part in parts]) for name in (parts[0] if parts else ())}
 
 
+def _observed(model: Classifier, read: Reader, observed: bool, keys: np.ndarray) -> Iterator[Sequence[Any]]:
+    parts = (read(keys[block].tolist()) for block in blocks(len(keys), BLOCK))
+    return parts if observed else map(model.observe, parts)
+
+
+def vectors_of(model: Classifier, read: Reader, observed: bool, keys: np.ndarray) -> np.ndarray:
+    return np.concatenate([model.vectors(part) for part in _observed(model, read, observed, keys)])
+
+
 @dataclass(frozen=True)
 class Validation:
     fit: Callable[[Rows, Path], Systems | None]
@@ -46,27 +55,19 @@ class Validation:
     read: Reader  # of the view that is tested
     observed: bool  # whether that gives stored observations, and not speech
 
-    def _observed(self, model: Classifier, keys: np.ndarray) -> Iterator[Sequence[Any]]:
-        parts = (self.read(keys[block].tolist()) for block in blocks(len(keys), BLOCK))
-        return parts if self.observed else map(model.observe, parts)
-
     def scores(self, folder: Path, keys: np.ndarray) -> Systems:
         model = self.load(folder)
-        return _joined([model.classify(part) for part in self._observed(model, keys)])
-
-    def vectors(self, folder: Path, keys: np.ndarray) -> np.ndarray:
-        model = self.load(folder)
-        return np.concatenate([model.vectors(part) for part in self._observed(model, keys)])
+        return _joined([model.classify(part) for part in _observed(model, self.read, self.observed, keys)])
 
     def learn_familiarity(self, rows: Rows, tested: Table, folder: Path, path: Path) -> None:
         """Add it to the model. `path` gets that of some test rows, with each accent left out in turn."""
         rows = rows.where(spread_rows(rows.labels, rows.speakers, MOST_ROWS))
-        learner = Learner(self.vectors(folder, rows.keys), rows)
+        learner = Learner(vectors_of(self.load(folder), self.read, self.observed, rows.keys), rows)
         learner.fit().save(folder)
         tested = tested.where(tested["clip"] == 0)
         tested, found = tested.where(spread_rows(tested["accent"], tested["speaker_key"], MOST_ROWS)), []
         if len(tested) and len(rows.accents) > 2:
-            vectors = self.vectors(folder, tested["key"])
+            vectors = vectors_of(self.load(folder), self.read, self.observed, tested["key"])
             found = [learner.fit(left)(vectors, tested["speech"]) for left in range(len(rows.accents))]
         np.savez(path, keys=tested["key"], familiarity=np.array(found))
 

@@ -69,7 +69,7 @@ def print_tsv(
     for number, answer in enumerate(answers):
         if not number:
             writer.writerow([*first, *(f"p({accent})" for accent in shown), *last])
-        record = _record(answer, first + last) | {
+        record: dict[str, Any] = _record(answer, first + last) | {
             "accent": NO_ANSWER if answer.accent is None else answer.accent
         }
         row = [*map(record.get, first), *map(record["probabilities"].get, shown), *map(record.get, last)]

@@ -41,7 +41,16 @@ class Model:
         self.folder, self.threads = Path(folder).absolute(), threads or os.cpu_count() or 1
         self.contents = verify(self.folder, self.threads)
         fusion = Fusions.load(self.folder / "fusion")
-        families = {member: self.folder / member for one in fusion.fusions.values() for member in one.members}
+        families = {
+            member: self.folder / member
+            for one in fusion.fusions.values()
+            for member in one.members
+            if member in self.contents.parts
+        }
+        if not families:
+            raise AccentError(
+                f"The model {self.folder} learnt only from your own vectors, and cannot hear speech."
+            )
         self.accents = fusion.accents
         detector = Detector.load(self.folder / DETECTOR) if (self.folder / DETECTOR).exists() else None
         self.listener = Listener(self.contents, detector)
@@ -105,6 +114,21 @@ class Model:
                 if record and (spoken := [one for one in batch if one.spoken]):
                     self._words(spoken, transcriber, record.timed)
             yield from (one.answer for one in batch)
+
+    @property
+    def embedding_families(self) -> list[str]:
+        if not (names := [name for name, record in self.identifier.families.items() if record.has_vectors]):
+            raise AccentError(f"The model {self.folder} has no vectors. Train one with ivector or encoder.")
+        return names
+
+    def embeddings(self, paths: Sequence[Path]) -> Iterator[tuple[Answer, dict[str, np.ndarray]]]:
+        """Each file's vector from each family. It has none if its answer's note says why."""
+        for batch in self._batches(self.hear(paths, {})):
+            with threadpool_limits(1):
+                usable = [one.identified for one in batch if one.identified]
+                found = self.identifier.vectors(usable) if usable else {}
+            rows = (dict(zip(found, row, strict=True)) for row in zip(*found.values(), strict=True))
+            yield from ((one.answer, next(rows) if one.identified else {}) for one in batch)
 
     def pooled(self, paths: Sequence[Path], transcripts: Mapping[Any, str]) -> Answer:
         """Its path is the deepest that the files share."""

@@ -84,6 +84,13 @@ CONDITIONS = [
         controls=(POOLED,),
     ),
 ]
+TITLES = {
+    **{BASELINE: "unadapted", "B1": "reference accent", TRUE_ACCENT: "true accent", SPEAKER: "own speech"},
+    **{"A": "identified accent", "A0": "accent by i-vectors", "A1": "accent by phones"},
+    **{"BS": "true accent and own speech", "AS": "accent by phones and own speech"},
+    **{POOLED: "all accents", FOLD_POOLED: "all accents in the fold", MIXED: "other accents"},
+    **{BEST: "saved model", NATIVE: "native speech"},
+}
 NATIVE_CONDITION = Condition(NATIVE, "the baseline on the native test set", _nobody)
 
 

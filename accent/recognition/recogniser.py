@@ -64,6 +64,7 @@ class Recogniser:
     needs_extra: bool = False  # PyTorch and transformers
     timed: bool = False  # its transcriber has `segments`, which is as `transcribe` but gives timed text
     rate: int = 0  # at which its transcriber takes new recordings, if not the experiment's
+    title: str = ""  # what the report calls it, before a condition's title
     prefix: str | None = None  # before its conditions' names. Default: its name and a slash
     part: str | None = None  # its folder in a saved model. Default: its name
     rules: tuple[str, ...] = ()

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from accent.corpus.table import Table, places_of, speaker_weights, tested_rows
-from accent.identification.fusion.model import WITH_TEXT
 from accent.identification.fusion.training import fit
 from accent.identification.scores import FUSED, ScoreTable, answers, by_speaker, given
 from accent.scoring.statistics import bootstrap_interval, mcnemar, percent, permutation_test
@@ -72,7 +71,7 @@ class Results:
                 weights = speaker_weights(self.table["speaker_key"][inner])
                 alone = fit({table.system: inner_scores}, self.all_labels[inner], weights, offsets=False)
                 scores = alone.log_probabilities({table.system: scores})
-            elif table.system.partition("/")[0] not in (FUSED, WITH_TEXT):
+            elif not table.system.startswith(FUSED):
                 continue
             if own.log_probabilities is None:
                 own.log_probabilities = np.zeros((len(self.rows), len(self.accents)))

@@ -1,7 +1,7 @@
 """The papers' figures, redrawn from a run. Each function gives nothing if the run lacks its data."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 
 from accent.recognition.conditions import BASELINE, POOLED, TRUE_ACCENT
 from accent.report.findings import Findings, Row
+from accent.report.names import system_title
 
 STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # labels are users' text
@@ -25,7 +26,22 @@ STYLE: dict[Any, Any] = {
 }
 WIDTH = 8.6
 MARKERS = "os^Dv<>PX*"
+PARTS = {
+    **{
+        "lda": "linear discriminants",
+        "rlda": "regularised discriminants",
+        "sda": "semi-supervised discriminants",
+    },
+    **{"nca": "neighbourhood components", "svm": "support vectors", "1nn": "nearest neighbour"},
+}
+POINT = "point-"  # and its row, is the address that marks a point in a drawing
 SINGLE = re.compile(r"ivector/(\d+)x(\d+)/([\w-]+)")
+
+
+def shortened(labels: Sequence[str], most: int = 24) -> list[str]:
+    """Long labels lose their middle. Any that would then look alike are numbered."""
+    cut = [it if len(it) <= most else f"{it[: most - 10]}…{it[-9:]}" for it in labels]
+    return [it if cut.count(it) == 1 else f"{it} {at + 1}" for at, it in enumerate(cut)]
 
 
 def panel_grid(count: int, across: int, height: float, shared: bool = False) -> tuple[Figure, list[Axes]]:
@@ -53,23 +69,29 @@ def _curve(axes: Axes, places: list[float], rows: list[Row], column: str, label:
     )
 
 
-def projections(points: Mapping[str, np.ndarray], accents: np.ndarray) -> Figure | None:
-    """The first two directions of each projection's (rows, directions) vectors."""
-    if not points:
+def projections(points: Mapping[str, np.ndarray]) -> Figure | None:
+    """The first two directions of each projection's (rows, directions) vectors. `accents` labels them."""
+    if not (projected := {name: own for name, own in points.items() if own.ndim == 2}):
         return None
-    figure, panels = panel_grid(len(points), 2, 3.0)
-    names = sorted(set(accents.tolist()))
-    for axes, (title, projected) in zip(panels, points.items(), strict=True):
-        # Two accents have one direction; the rows are then spread out in their order.
-        plane = np.column_stack([projected, np.arange(len(projected))])[:, :2]
-        dots = []
-        for at, name in enumerate(names):
-            across, up = plane[accents == name].T
+    figure, panels = panel_grid(len(projected), 2, 3.0)
+    names, accent = np.unique(points["accents"], return_inverse=True)
+    for axes, (title, vectors) in zip(panels, projected.items(), strict=True):
+        dots, flat = [], vectors.shape[1] == 1  # two accents have one direction, so each gets a strip
+        up = accent + np.random.default_rng(0).uniform(-0.25, 0.25, len(accent)) if flat else vectors[:, 1]
+        for at in range(len(names)):
+            own = np.flatnonzero(accent == at)
             dots.append(
-                axes.scatter(across, up, 18, f"C{at}", marker=MARKERS[at // 10 % 10], alpha=0.8, lw=0)
+                axes.scatter(
+                    vectors[own, 0], up[own], 22, f"C{at}", marker=MARKERS[at // 10 % 10], alpha=0.8, lw=0
+                )
             )
-        axes.set(title=title, xticks=[], yticks=[])
-    _legend(figure, dots, names)
+            dots[-1].set_urls([f"{POINT}{row}" for row in own])
+        axes.set(xticks=[], yticks=[])
+        axes.set_title(f"{PARTS[title.replace('-', '').lower()].capitalize()} ({title})", fontsize=9)
+        if flat:
+            axes.set_yticks(range(len(names)), shortened(names.tolist(), 16))
+            axes.set(xlabel="the one direction that parts two accents", ylim=(-0.6, len(names) - 0.4))
+    _legend(figure, dots, shortened(names.tolist()))
     return figure
 
 
@@ -83,7 +105,7 @@ def grid(run: Findings) -> Figure | None:
         return None
     sizes, dims = (sorted({key[at] for key in found}, key=int) for at in (0, 1))
     pairings = list(dict.fromkeys(key[2] for key in found))
-    figure, panels = panel_grid(len(pairings), 4, 2.3, shared=True)
+    figure, panels = panel_grid(len(pairings), 3, 2.3, shared=True)
     for axes, pairing in zip(panels, pairings, strict=True):
         bars = []
         for at, dim in enumerate(dims):
@@ -93,9 +115,9 @@ def grid(run: Findings) -> Figure | None:
                 axes.bar(places, [found[s, dim, pairing] for s in sizes], 0.8 / len(dims), color=colour)
             )
         axes.set_xticks(range(len(sizes)), sizes)
-        axes.set_title(pairing, fontsize=9)
+        axes.set_title("{},\n{} ({})".format(*map(PARTS.get, pairing.split("-")[:2]), pairing), fontsize=8)
         axes.grid(axis="y", alpha=0.3)
-    figure.supxlabel("Gaussians in the UBM", fontsize=9)
+    figure.supxlabel("Gaussians in the universal background model", fontsize=9)
     figure.supylabel("accuracy, %", fontsize=9)
     _legend(figure, bars, dims, "dimension")
     return figure
@@ -109,6 +131,7 @@ def confusions(run: Findings) -> Figure | None:
     counts = np.array([int(row["n"]) for row in rows]).reshape(len(names), -1)
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     figure, (axes,) = panel_grid(1, 1, min(2.2 + 0.3 * len(names), WIDTH))
+    axes.set_anchor("W")
     axes.pcolormesh(shares, cmap="Blues", vmin=0, vmax=1, rasterized=len(names) > 30)
     size, middles = min(9, 400 / len(names)), np.arange(len(names)) + 0.5
     for row, column in np.argwhere(counts) if len(names) <= 30 else []:
@@ -116,12 +139,13 @@ def confusions(run: Findings) -> Figure | None:
         axes.text(
             column + 0.5, row + 0.5, counts[row, column], ha="center", va="center", color=colour, size=8
         )
+    names = shortened(names)
     answered = [*names, "no answer"][: counts.shape[1]]
     axes.set_xticks(
         np.arange(len(answered)) + 0.5, answered, rotation=45, ha="right", rotation_mode="anchor", size=size
     )
     axes.set_yticks(middles, names, size=size)
-    axes.set(xlabel=f"answer of {run.main_system}", ylabel="true accent", aspect="equal")
+    axes.set(xlabel="answer", ylabel="true accent", aspect="equal")
     axes.invert_yaxis()
     return figure
 
@@ -133,7 +157,7 @@ def seconds(run: Findings) -> Figure | None:
     figure, (axes,) = panel_grid(1, 1, 3.0)
     for at, system in enumerate(systems):
         rows = run.table("seconds", system=system)
-        _curve(axes, [float(row["heard"]) for row in rows], rows, "accuracy", system, at)
+        _curve(axes, [float(row["heard"]) for row in rows], rows, "accuracy", system_title(system), at)
     axes.set(xlabel="mean seconds of speech", ylabel="accuracy, %", xlim=(0, None), ylim=(0, None))
     figure.legend(loc="outside right upper")
     return figure
@@ -148,10 +172,12 @@ def wer_by_seconds(run: Findings) -> Figure | None:
     figure, (axes,) = panel_grid(1, 1, 3.4)
     for at, kind in enumerate(dict.fromkeys(name.partition("-")[0] for name in names)):
         own = [name for name in names if name.partition("-")[0] == kind]
-        _curve(axes, [heard[name] for name in own], [overall[name] for name in own], "wer", kind, at)
+        _curve(
+            axes, [heard[name] for name in own], [overall[name] for name in own], "wer", run.title(kind), at
+        )
     for name, dashes in ((BASELINE, "-"), (TRUE_ACCENT, "--"), (POOLED, ":")):
         if name in overall:
-            axes.axhline(float(overall[name]["wer"]), label=name, color="grey", ls=dashes, lw=1)
+            axes.axhline(float(overall[name]["wer"]), label=run.title(name), color="grey", ls=dashes, lw=1)
     axes.set(xlabel="seconds heard of the test speaker", ylabel="word error, %", xlim=(0, None))
     figure.legend(loc="outside right upper")
     return figure

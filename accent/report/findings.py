@@ -7,6 +7,7 @@ from typing import Any
 
 from accent.files import read_json
 from accent.recognition.conditions import BASELINE, BEST, MIXED, POOLED, SELECTED
+from accent.report.names import condition_title, system_title
 from accent.tsv import read_tsv
 
 Row = dict[str, str]
@@ -49,6 +50,10 @@ class Findings:
         rows = read_tsv(self.files[f"{name}.tsv"]) if f"{name}.tsv" in self.files else []
         return [row for row in rows if wanted.items() <= row.items()]
 
+    def title(self, condition: str) -> str:
+        """A user's own system keeps its name."""
+        return condition if condition in self.scoring.get("supplied", []) else condition_title(condition)
+
     @property
     def headlines(self) -> list[Row]:
         """The fused systems, then the families."""
@@ -77,14 +82,15 @@ class Findings:
         for row in self.table("confusions", system=main["system"]):
             tested[row["accent"]] += int(row["n"])
         sentences = [
-            f"The {main['system']} system names the accent of {decimals(main['accuracy'])}% of utterances "
-            f"by unseen speakers (95% interval {decimals(main['ci_low'])} to {decimals(main['ci_high'])}), "
+            f"{system_title(main['system'])}, the systems name the accent of "
+            f"{decimals(main['accuracy'])}% of utterances by unseen speakers "
+            f"(95% interval {decimals(main['ci_low'])} to {decimals(main['ci_high'])}), "
             f"and of {decimals(main['per_speaker'])}% of the speakers.",
             f"Always guessing the commonest accent gives {max(tested.values()) / tested.total():.1%}.",
         ]
         for row in self.headlines[1:]:
             if row["system"] == "fused-with-text":
-                sentences.append(f"With transcripts, fused-with-text gives {decimals(row['accuracy'])}%.")
+                sentences.append(f"{system_title(row['system'])} they give {decimals(row['accuracy'])}%.")
         return sentences
 
     def breakdowns(self) -> list[str]:
@@ -99,6 +105,13 @@ class Findings:
             f"By {by}: " + ", ".join(f"{label} {float(row['accuracy']):.1f}%" for label, row in rows) + "."
             for by, rows in parts.items()
             if rows
+        ] + self.unknown()
+
+    def unknown(self) -> list[str]:
+        return [
+            f"Of an accent that is left out of training, {decimals(row['rejected'], 0)}% is turned away, "
+            f"as is {decimals(row['wrongly_rejected'], 0)}% of the known accents' speech."
+            for row in self.table("unknown", accent="all")
         ]
 
     def text_seen(self, prefix: str = "") -> str:
@@ -111,11 +124,11 @@ class Findings:
         """Of each recogniser that was adapted. Its conditions' names share a prefix."""
         wer = {row["condition"]: row["wer"] for row in self.table("wer", accent="all")}
         own = [name for name in wer if name not in self.scoring.get("supplied", [])]
-        meaning, sentences = {row["condition"]: row["description"] for row in self.table("conditions")}, []
+        sentences = []
         for prefix in (name.removesuffix(BASELINE) for name in own if name.endswith(BASELINE)):
             selected = next(prefix + name for name in SELECTED if prefix + name in own)
             names = [name for name in (prefix + BASELINE, selected, prefix + BEST) if name in own]
-            *shown, last = (f"{decimals(wer[name])}% for {name} ({meaning[name]})" for name in names)
+            *shown, last = (f"{decimals(wer[name])}% for {self.title(name)}" for name in names)
             sentences.append(f"Word error{self.text_seen(prefix)} is {', '.join(shown)} and {last}.")
             for control, (better, worse, level) in VERDICTS.items():
                 for row in self.table("wer_tests", condition=selected, against=prefix + control):
@@ -125,15 +138,15 @@ class Findings:
                     if self.table("conditions", condition=row["against"], others_seconds="0.0"):
                         verdict = "that backed off to the baseline, so this shows nothing of accent"
                     sentences.append(
-                        f"{selected} is {abs(difference):.1f} points {side} "
-                        f"{row['against']} ({meaning[row['against']]}; p = {p:.2g}): {verdict}."
+                        f"{self.title(selected)} is {abs(difference):.1f} points {side} "
+                        f"{self.title(row['against'])}, with p = {p:.2g}: {verdict}."
                     )
         return sentences
 
-    def notes(self) -> list[str]:
-        """The checks that found nothing wrong, and what a reader of the word errors should know."""
+    def notes(self, passed: bool = True) -> list[str]:
+        """The checks that were `passed`, and what a reader of the word errors should know."""
         sentences = self.about.get("notes", []) + [
-            row["message"] for row in self.table("checks", status="ok")
+            row["message"] for row in self.table("checks", status="ok") if passed
         ]
         sources = {"lm": "The language model", "adaptation": "The adaptation speech"}
         sentences += [
@@ -148,9 +161,17 @@ class Findings:
             "missing_words": "Words without a pronunciation",
         }
         counts = {name: len(self.table(name)) for name in listed}
-        return sentences + [
-            f"{listed[name]}: {count:,} ({name}.tsv)." for name, count in counts.items() if count
-        ]
+        return (
+            sentences
+            + self.doubts()
+            + [f"{listed[name]}: {count:,} ({name}.tsv)." for name, count in counts.items() if count]
+        )
+
+    def doubts(self) -> list[str]:
+        count = len(self.table("speakers", doubtful="yes"))
+        return [f"Speakers whose label is in doubt, and worth a listen: {count:,} (speakers.tsv)."] * bool(
+            count
+        )
 
     def warnings(self) -> list[str]:
         messages = [row["message"] for row in self.table("checks", status="warning")]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from accent.corpus.clips import LIMITS
 from accent.corpus.table import Table, speaker_weights, tested_rows
-from accent.identification.fusion.model import WITH_TEXT
+from accent.identification.fusion.model import WITH_TEXT, WITH_VECTORS
 from accent.identification.fusion.training import CLIP_WEIGHT, fit
 from accent.identification.scores import FUSED, ScoreTable, answers, given, scores_of
 from accent.report.accuracy import Row, calibration_error
@@ -49,7 +49,12 @@ def by_length(
         return
     rows, accents = heard.find(keys.ravel()), np.unique(heard["accent"])
     for whole, clips in files:
-        for tables in ([it, own] for own in clips for it in whole if it.system == own.system != WITH_TEXT):
+        for tables in (
+            [it, own]
+            for own in clips
+            for it in whole
+            if it.system == own.system not in (WITH_TEXT, WITH_VECTORS)
+        ):
             tested = np.isin(rows["key"], np.concatenate([it.keys[it.is_test] for it in tables]))
             logs = found.setdefault(name := tables[0].system, np.full((keys.size, len(accents)), np.nan))
             own = rows["key"][tested]

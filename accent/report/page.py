@@ -3,78 +3,114 @@
 import base64
 import io
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
 
 import jinja2
 import matplotlib
 import numpy as np
 import pandas as pd
 import yaml
+from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from accent.report import figures, tables, word_error, word_error_tables
 from accent.report.findings import Findings
+from accent.report.latex import latex
+from accent.report.phonetics.examples import shown_findings
+from accent.report.sheet import Sheet
+from accent.report.vowel_chart import vowels
 from accent.report.word_error_figure import wer_by_accent
 from accent.tsv import read_tsv
 
-TEMPLATE = Path(__file__).with_suffix(".html")
+TEMPLATES = Path(__file__).with_name("template")
+SVG, XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
+SHOWN_SPEAKERS = 1000
 
 
-def stage_times(folder: Path) -> tables.Sheet:
+def stage_times(folder: Path) -> Sheet:
     """From Snakemake's benchmark files, which are in a folder for each rule."""
     jobs = [read_tsv(path)[0] | {"rule": path.relative_to(folder).parts[0]} for path in folder.rglob("*.tsv")]
     seconds = pd.DataFrame(jobs, columns=["rule", "s"]).astype({"s": float}).groupby("rule")["s"]
     totals = seconds.agg(["size", "sum"]).sort_values("sum", ascending=False)
     rows = [[rule, str(count), f"{total:,.1f}"] for rule, count, total in totals.itertuples()]
-    return tables.Sheet(
+    return Sheet(
         "The last run of each long job in this folder, added up by rule.", ["rule", "jobs", "seconds"], rows
     )
 
 
-def _publish(figure: Figure, pdf: Path, synthetic: bool) -> str:
-    """Write the PDF, and give the address that holds the figure as SVG."""
+def _publish(figure: Figure, pdf: Path, synthetic: bool) -> bytes:
+    """Write the PDF, and give the figure as SVG."""
     if synthetic:
         figure.suptitle("synthetic speech", color="grey", fontsize=8, x=0, ha="left")
-    figure.savefig(pdf, metadata={"CreationDate": None})
-    figure.set_layout_engine("none")
     figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+    figure.set_layout_engine("none")
+    for points in (it for axes in figure.axes for it in axes.collections):
+        points.set_urls([None])
+    figure.savefig(pdf, metadata={"CreationDate": None})
+    return svg.getvalue()
+
+
+def _with_names(svg: bytes, names: Sequence[str]) -> Markup:
+    """A drawing for the page itself, in which each point has its name."""
+    for prefix, space in (("", SVG), ("xlink", XLINK)):
+        ElementTree.register_namespace(prefix, space)
+    drawing = ElementTree.fromstring(svg)
+    for point in list(drawing.iter(f"{{{SVG}}}a")):
+        row = int(point.attrib[f"{{{XLINK}}}href"].removeprefix(figures.POINT))
+        point.tag, point.attrib = f"{{{SVG}}}g", {"class": "point"}
+        ElementTree.SubElement(point, f"{{{SVG}}}title").text = names[row]
+    for part in drawing.findall(f"{{{SVG}}}metadata"):
+        drawing.remove(part)
+    return Markup(ElementTree.tostring(drawing, "unicode"))
 
 
 def write(
     run: Findings,
-    projected: Mapping[str, np.ndarray],
-    accents: np.ndarray,
+    folder: Path,
+    points: Mapping[str, np.ndarray],
+    sounds: Mapping[str, Any],
     times: Path | None,
-    page: Path,
-    pdfs: Path,
-    latex: Path,
 ) -> None:
-    """`projected` has each projection's test vectors, and `accents` their labels."""
+    """Make `report.html`, `figures` and `tables`. `points` has vectors, `accents` and `speakers`."""
     synthetic = run.about.get("synthetic", False)
-    pdfs.mkdir(parents=True, exist_ok=True)
+    for name in ("figures", "tables"):
+        (folder / name).mkdir(parents=True, exist_ok=True)
     with matplotlib.rc_context(figures.STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        drawn = {"projections": figures.projections(projected, accents)}
-        drawn |= {draw.__name__: draw(run) for draw in [*figures.FIGURES, wer_by_accent]}
-        images = {
-            name: _publish(each, pdfs / f"{name}.pdf", synthetic) for name, each in drawn.items() if each
+        drawn = {"projections": figures.projections(points)}
+        drawn |= {draw.__name__: draw(run) for draw in [*figures.FIGURES, wer_by_accent, vowels]}
+        svgs = {
+            name: _publish(each, folder / f"figures/{name}.pdf", synthetic)
+            for name, each in drawn.items()
+            if each
         }
-    latex.mkdir(parents=True, exist_ok=True)
+    names = list(map("{} ({})".format, points.get("speakers", ()), points.get("accents", ())))
     makers = [*tables.TABLES, *word_error_tables.TABLES]
     sheets = {make.__name__: sheet for make in makers if (sheet := make(run)).rows}
     for name, sheet in sheets.items():
-        text = sheet.latex("The speech is synthetic." if synthetic else "")
-        (latex / f"{name}.tex").write_text(text, encoding="utf-8")
-    environment = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    html = environment.from_string(TEMPLATE.read_text(encoding="utf-8")).render(
+        (folder / f"tables/{name}.tex").write_text(
+            latex(sheet, name, "The speech is synthetic." * synthetic), encoding="utf-8"
+        )
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES), autoescape=True, trim_blocks=True, lstrip_blocks=True
+    )
+    html = environment.get_template("page.html").render(
         run=run,
-        images=images,
+        images={
+            name: "data:image/svg+xml;base64," + base64.b64encode(svg).decode() for name, svg in svgs.items()
+        },
+        scatter=names and _with_names(svgs["projections"], names),
         sheets=sheets | ({"times": stage_times(times)} if times else {}),
+        findings=shown_findings(run),
+        speakers=run.table("speakers"),
+        most_speakers=SHOWN_SPEAKERS,
+        sounds=sounds,
         answers=word_error.answers(run),
         notes=word_error.notes(run),
         utterances=list(word_error_tables.worst_utterances(run)),
         config=yaml.safe_dump(run.about.get("config", {}), allow_unicode=True, default_flow_style=None),
     )
-    page.write_text(html, encoding="utf-8")
+    (folder / "report.html").write_text(html, encoding="utf-8")

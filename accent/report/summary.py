@@ -18,11 +18,17 @@ def show(results: Path, current: Iterable[Path] | None = None) -> None:
     answers = ["\n".join(run.identification() + run.breakdowns()), "\n".join(run.recognition())]
     for paragraph in filter(None, ["\n".join(run.corpus()), *answers, *word_error.answers(run)]):
         console.print(f"{paragraph}\n")
-    for sheet in (accuracy(run), wer(run), wer_by_accent(run), wer_by(run)):
+    # After an experiment, the sentences have the gaps between accents and the report has their tables.
+    for sheet in (
+        accuracy(run),
+        wer(run, described=False),
+        *[wer_by_accent(run)] * (not run.headlines),
+        wer_by(run),
+    ):
         if sheet.rows:
             console.print(sheet.caption, style="bold")
             console.print(sheet.text())
-    for sentence in run.notes() + word_error.notes(run):
+    for sentence in run.notes(passed=False) + word_error.notes(run):
         console.print(sentence)
     for sentence in run.warnings():
         console.print(f"Warning: {sentence}", style="bold yellow")

@@ -1,69 +1,20 @@
-"""The tables that people read, as text cells, with their terminal and LaTeX forms."""
+"""The tables that people read, as text cells."""
 
-import re
-from collections import Counter
-from dataclasses import dataclass
-
-from accent.recognition.conditions import BASELINE
 from accent.report.findings import Findings, decimals, estimate
+from accent.report.names import system_title
+from accent.report.phonetics.examples import shown_findings
+from accent.report.sheet import Sheet
 
-LATEX = {character: f"\\{character}" for character in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "*": "{*}",
-    "\n": " ",
-}
-NUMERIC = re.compile(r"[-+\d.,e ()to*]*")
 PAPER_ROWS = {
-    "/nca-1nn": "6. NCA, 1-NN",
-    "/sda-svm": "7. SDA, SVM",
-    "/lda-lda": "8. LDA, LDA",
-    "/rlda-lda": "9. R-LDA, LDA",
-    "/sda-lda": "10. SDA, LDA",
-    "/lda+sda": "11. LDA and SDA",
-    "/lda+sda+nca": "12. LDA, SDA and NCA",
+    "/nca-1nn": "Neighbourhood components, nearest neighbour (row 6)",
+    "/sda-svm": "Semi-supervised discriminants, support vectors (row 7)",
+    "/lda-lda": "Linear discriminants (row 8)",
+    "/rlda-lda": "Regularised discriminants (row 9)",
+    "/sda-lda": "Semi-supervised discriminants (row 10)",
+    "/lda+sda": "Linear and semi-supervised (row 11)",
+    "/lda+sda+nca": "Those and neighbourhood components (row 12)",
     "": "All systems",
 }
-SHOWN_FEATURES = 4
-
-
-@dataclass(frozen=True)
-class Sheet:
-    caption: str
-    header: list[str]
-    rows: list[list[str]]
-
-    @property
-    def numeric(self) -> list[bool]:
-        """Which columns are set flush right."""
-        return [all(NUMERIC.fullmatch(row[at]) for row in self.rows) for at in range(len(self.header))]
-
-    def text(self) -> str:
-        lines = [self.header, *self.rows]
-        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-        layout = "  ".join(
-            f"{{:{'<>'[right]}{width}}}" for right, width in zip(self.numeric, widths, strict=True)
-        )
-        return "".join(f"  {layout.format(*line).rstrip()}\n" for line in lines)
-
-    def latex(self, note: str = "") -> str:
-        def line(cells: list[str]) -> str:
-            return " & ".join(cell.translate(str.maketrans(LATEX)) for cell in cells)
-
-        columns = "".join("r" if numeric else "l" for numeric in self.numeric)
-        lines = [
-            r"\begin{table}",
-            r"\centering\footnotesize",
-            rf"\caption{{{line([f'{self.caption} {note}'.strip()])}}}",
-        ]
-        lines += [rf"\begin{{tabular}}{{{columns}}}", r"\hline", rf"{line(self.header)} \\", r"\hline"]
-        lines += [rf"{line(row)} \\" for row in self.rows]
-        return "\n".join([*lines, r"\hline", r"\end{tabular}", r"\end{table}", ""])
 
 
 def corpus(run: Findings) -> Sheet:
@@ -74,7 +25,11 @@ def corpus(run: Findings) -> Sheet:
 def accuracy(run: Findings) -> Sheet:
     places = {"balanced": 1, "per_speaker": 1, "inner": 1, "log_loss": 2, "calibration_error": 3}
     rows = [
-        [row["system"], estimate(row), *(decimals(row[name], count) for name, count in places.items())]
+        [
+            system_title(row["system"]),
+            estimate(row),
+            *(decimals(row[name], count) for name, count in places.items()),
+        ]
         for row in run.headlines + run.table("accuracy", system="control-silence")
     ]
     header = ["system", "accuracy", "balanced", "speakers", "inner", "log loss", "calib. error"]
@@ -94,7 +49,7 @@ def votes(run: Findings) -> Sheet:
         for group, label in PAPER_ROWS.items()
     ]
     caption = (
-        "Accuracy of majority votes, numbered as in the first paper's Table 1. Only the first column "
+        "Accuracy of majority votes, with their rows in the first paper's Table 1. Only the first column "
         "holds for new speakers: in the rest, test results pick the voters and SDA sees test vectors."
     )
     return Sheet(caption, ["voters", *protocols], [row for row in rows if row[1]])
@@ -102,7 +57,13 @@ def votes(run: Findings) -> Sheet:
 
 def comparisons(run: Findings) -> Sheet:
     rows = [
-        [row["first"], row["second"], estimate(row, "difference"), row["p"], row["p_mcnemar"]]
+        [
+            system_title(row["first"]),
+            system_title(row["second"]),
+            estimate(row, "difference"),
+            row["p"],
+            row["p_mcnemar"],
+        ]
         for row in run.table("comparisons")
         if row["first"].startswith("fused") and "/" not in row["first"]
     ]
@@ -112,43 +73,58 @@ def comparisons(run: Findings) -> Sheet:
     return Sheet(caption, ["first", "second", "difference", "p", "McNemar's p"], rows)
 
 
-def wer(run: Findings) -> Sheet:
+def wer(run: Findings, described: bool = True) -> Sheet:
     """The second paper's Table 2."""
     conditions, rows = {row["condition"]: row for row in run.table("conditions")}, []
     for row in run.table("wer", accent="all"):
         facts = conditions.get(row["condition"], {})
         seconds = decimals(facts.get("own_seconds", ""))
-        rows.append([row["condition"], estimate(row, "wer"), seconds, facts.get("description", "")])
+        rows.append(
+            [run.title(row["condition"]), estimate(row, "wer"), seconds, facts.get("description", "")]
+        )
     if not any(row[2] for row in rows):
         caption = "Word error, in percent, with 95% intervals."
         return Sheet(caption, ["condition", "word error", "recogniser"], [[*row[:2], row[3]] for row in rows])
     caption = "Word error, in percent, with 95% intervals, and the seconds heard of a test speaker."
-    return Sheet(caption, ["condition", "word error", "seconds", "recogniser"], rows)
+    header = ["condition", "word error", "seconds", *["recogniser"] * described]
+    return Sheet(caption, header, [row[: len(header)] for row in rows])
 
 
 def wer_tests(run: Findings) -> Sheet:
-    supplied = run.scoring.get("supplied", [])
-    tests = [
-        row
+    rows = [
+        [
+            run.title(row["condition"]),
+            run.title(row["against"]),
+            estimate(row, "difference"),
+            f"{float(row['p']):.2g}",
+        ]
         for row in run.table("wer_tests")
-        if not row["against"].endswith(BASELINE) or row["condition"] in supplied
     ]
-    rows = [[r["condition"], r["against"], estimate(r, "difference"), f"{float(r['p']):.2g}"] for r in tests]
     caption = "Differences in word error, in points, with a paired permutation test over speakers."
     return Sheet(caption, ["condition", "against", "difference", "p"], rows)
 
 
 def distinctive(run: Findings) -> Sheet:
-    found, shown, rows = run.table("distinctive"), Counter[str](), []
-    for row in found:
-        shown[row["accent"]] += 1
-        if shown[row["accent"]] <= SHOWN_FEATURES:
-            rows.append(list(row.values()))
-    return Sheet(
-        "What most surely sets each accent apart. The effect is Cohen's d. distinctive.tsv has more.",
-        list(found[0]) if found else [],
-        rows,
+    found = shown_findings(run)
+    caption = "What most surely sets each accent apart, beyond chance. The effect is Cohen's d."
+    return Sheet(caption, list(found[0]) if found else [], [list(row.values()) for row in found])
+
+
+def unknown(run: Findings) -> Sheet:
+    rows = [
+        [
+            row["accent"],
+            decimals(row["auroc"], 2),
+            decimals(row["rejected"]),
+            decimals(row["wrongly_rejected"]),
+        ]
+        for row in run.table("unknown")
+    ]
+    caption = (
+        "How well an accent is noticed when it is left out of training. The area under the curve is 0.5 "
+        "for a guess and 1 for no mistake."
     )
+    return Sheet(caption, ["left out", "area", "turned away, %", "others turned away, %"], rows)
 
 
-TABLES = [corpus, accuracy, votes, comparisons, wer, wer_tests, distinctive]
+TABLES = [corpus, accuracy, votes, comparisons, unknown, wer, wer_tests, distinctive]

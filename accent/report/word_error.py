@@ -59,7 +59,9 @@ def _system(run: Findings, name: str) -> str:
     total, *rates = run.table("wer", condition=name)
     interval = f" (95% interval {decimals(total['ci_low'])} to {decimals(total['ci_high'])})"
     seen = "" if name in run.scoring.get("supplied", []) else run.text_seen(name.rpartition("/")[0])
-    sentences = [f"{name}{seen} has {decimals(total['wer'])}% word error{interval * bool(total['ci_low'])}."]
+    sentences = [
+        f"{run.title(name)}{seen} has {decimals(total['wer'])}% word error{interval * bool(total['ci_low'])}."
+    ]
     for row in run.table("conditions", condition=name):
         if missing := int(row.get("failed", 0)):
             sentences.append(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from accent.report.findings import Findings, Row, decimals, estimate
-from accent.report.tables import Sheet
+from accent.report.sheet import Sheet
 from accent.report.word_error import featured, is_real, p_text
 from accent.scoring.scored import EVERYONE, UNLABELLED
 from accent.scoring.wer import GAP
@@ -36,7 +36,11 @@ def _rates(run: Findings, rates: list[Row], tests: list[Row], keys: list[str], o
         for label in order
     ]
     caption = f"Word error by {keys[0]}, in percent, with 95% intervals."
-    return Sheet(f"{caption} A star marks a gap that is more than chance.", [*keys, "speakers", *names], rows)
+    return Sheet(
+        f"{caption} A star marks a gap that is more than chance.",
+        [*keys, "speakers", *map(run.title, names)],
+        rows,
+    )
 
 
 def wer_by_accent(run: Findings) -> Sheet:
@@ -51,9 +55,13 @@ def wer_by(run: Findings) -> Sheet:
 
 
 def _real(run: Findings, table: str, columns: list[str], subject: str) -> Sheet:
-    names = featured(run)
+    names, systems = featured(run), columns[: columns.index("accent")]
     rows = [
-        [*(row[name] for name in columns), estimate(row, "difference"), p_text(row["p"])]
+        [
+            *(run.title(row[name]) if name in systems else row[name] for name in columns),
+            estimate(row, "difference"),
+            p_text(row["p"]),
+        ]
         for row in run.table(table)
         if row["condition"] in names and is_real(row)
     ]
@@ -100,7 +108,7 @@ def lost_words(run: Findings) -> Sheet:
         "The words that each accent loses most: how often, and the share that other accents lose. These are "
         "leads, not tests. wer_words.tsv has more, and what was heard instead."
     )
-    rows = [[*key, ", ".join(own[:WORDS])] for key, own in words.items()]
+    rows = [[run.title(name), accent, ", ".join(own[:WORDS])] for (name, accent), own in words.items()]
     return Sheet(caption, ["condition", "accent", "words"], rows)
 
 
@@ -112,7 +120,7 @@ def _worst(run: Findings, table: str) -> list[Row]:
 def worst_speakers(run: Findings) -> Sheet:
     rows = [
         [
-            row["condition"],
+            run.title(row["condition"]),
             row["speaker"][:24] + "…" * (len(row["speaker"]) > 24),
             row["accent"],
             row["words"],

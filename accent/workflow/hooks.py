@@ -10,9 +10,11 @@ from accent.config import validate
 from accent.config.file import corpus_config
 from accent.errors import AccentError
 from accent.workflow import internals, targets
+from accent.workflow.display import DISPLAY
 from accent.workflow.lock import clear_dead_lock
 from accent.workflow.ownership import ResultsFolder, claim_folders
 from accent.workflow.plan import Plan
+from accent.workflow.progress import Progress, expected_seconds
 
 
 @contextlib.contextmanager
@@ -51,14 +53,18 @@ def start(workflow: Any, plan: Plan) -> None:
     jobs = internals.pending_jobs(workflow)
     for message in filter(None, [*plan.notes, *(prepared.advice(jobs) for prepared in plan.plug_ins)]):
         print(message, file=sys.stderr)
+    hours = {name: it.rows["seconds"].sum() / 3600 for name, it in plan.datasets.items()}
+    shards = {name: len(it.shards) for name, it in plan.datasets.items()}
+    DISPLAY.begin(Progress.of(jobs, expected_seconds(jobs, hours, shards)))
 
 
 def conclude(workflow: Any) -> None:
     """End a run with the headline figures among the files that it made or found current."""
+    DISPLAY.end()
     made = internals.current_outputs(workflow)
     if results := [path for path in made if path.parts[0] == "results"]:
         from accent.report.summary import show
 
         show(Path("results"), results)
-    if any(path.name == "ivectors.ark" for path in made):
+    if any(path.name == "ivectors.ark" for path in made) and Path(targets.MODEL) not in made:
         print(f"I-vectors: {Path('work/ivector').resolve()}/FOLD/SIZE/DIM/ivectors.ark")

@@ -56,7 +56,7 @@ class Plan(Experiment):
     def __init__(self, settings: Settings) -> None:
         super().__init__(settings, *plan_datasets(settings))
         asr, rows = settings.asr, self.datasets[self.identified].rows
-        self.families = choose_families(settings.systems, bool(asr and asr.baseline), rows, self.folds)
+        self.families = choose_families(settings, rows, self.folds)
         names = [KALDI] * bool(asr.baseline) + [NEURAL] * bool(asr.neural) + asr.recognisers if asr else []
         self.recognisers = {name: recogniser(name) for name in names}
         for name in (name for name, record in self.recognisers.items() if record.needs_extra):
@@ -215,7 +215,7 @@ class Plan(Experiment):
     def family_inputs(self, wildcards: Wildcards) -> dict[str, object]:
         record, other = self.families[wildcards.plug_in], self.fitted_view(wildcards)
         waves = {"waves": self.heard("wav.ark"), "fitted_waves": self.files(other, "wav.ark")}
-        inputs = self.heard_inputs(clips=not record.needs_text) | {"fitted_table": self.table(other)}
+        inputs = self.heard_inputs(clips=record.hears_any_speech) | {"fitted_table": self.table(other)}
         return {
             **inputs,
             **{name: [] if record.stored else it for name, it in waves.items()},
@@ -233,7 +233,16 @@ class Plan(Experiment):
 
     @property
     def without_text(self) -> list[str]:
-        return sorted(name for name, record in self.families.items() if not record.needs_text)
+        return sorted(name for name, record in self.families.items() if record.hears_any_speech)
+
+    @property
+    def with_vectors(self) -> list[str]:
+        return sorted(name for name, record in self.families.items() if record.has_vectors)
+
+    @property
+    def exported(self) -> list[str]:
+        """The families whose vectors the user does not have already."""
+        return [name for name in self.with_vectors if not self.families[name].supplied_by]
 
     def alignment(self, shard: str) -> dict[str, Sequence[str]]:
         """The inputs that tell where a shard's words are, if there is a baseline to align them."""
@@ -301,7 +310,11 @@ class Plan(Experiment):
     @property
     def saved_parts(self) -> dict[str, str]:
         """The saved model's folders, and where each is made."""
-        parts = {name: f"work/{name}/all/model" for name in [*self.families, "fusion"]}
+        parts = {
+            name: f"work/{name}/all/model"
+            for name in ["fusion", *self.families]
+            if name == "fusion" or not self.families[name].supplied_by
+        }
         parts |= {"language": "work/language"} if self.whisper else {}
         return parts | {
             it.part or name: f"work/recognition/{name}/all/model"

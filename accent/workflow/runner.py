@@ -8,6 +8,7 @@ plug-in's function with the parameters that the rule has filled likewise. A para
 """
 
 import contextlib
+import errno
 import functools
 import inspect
 import json
@@ -25,7 +26,7 @@ from accent.errors import AccentError
 from accent.files import digest, identity
 from accent.kaldi.process import ONE_THREAD
 from accent.plugins import resolve
-from accent.workflow import RUNNING, step_target
+from accent.workflow import FAILED, QUIET, RUNNING, step_target
 from accent.workflow.lock import show_alive
 from accent.workflow.ownership import ResultsFolder
 
@@ -110,14 +111,20 @@ def main(name: str, log_path: str) -> int:
         log.setLevel(logging.INFO)
         log.info("%s %s %s", name, json.dumps(settings), json.dumps(job))
         call(name, settings, job)
-    except (AccentError, OSError, MemoryError) as error:
+    except Exception as error:
         message = f"{name} ran out of memory. {error}" if isinstance(error, MemoryError) else str(error)
-        log.error("%s", message)
-        print(f"\n{message}\n", file=sys.stderr)
+        if not isinstance(error, AccentError | OSError | MemoryError):
+            log.exception("An error that was not foreseen")
+            message = f"{name} met an error that was not foreseen: {error!r}. Its log has the traceback."
+        log.error("%s\n%s", FAILED, message)
+        # On a full disk, the log cannot pass the message on.
+        if (
+            not os.environ.get(QUIET)
+            or getattr(error, "errno", 0) == errno.ENOSPC
+            or not shutil.disk_usage(".").free
+        ):
+            print(f"\n{message}\n", file=sys.stderr)
         return 1
-    except Exception:
-        log.exception("The step failed")
-        raise
     finally:
         running.unlink(missing_ok=True)
     log.info(

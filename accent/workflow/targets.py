@@ -11,6 +11,7 @@ WORD_ERROR = [f"results/{name}" for name in FILES if name != TRANSCRIPTS]
 DESCRIBED = ["results/corpus.tsv", "results/about.json"]
 REPORTED = ["results/report.html", "results/figures", "results/tables"]
 REJECTED, MODEL = "results/rejected.tsv", "results/model"
+SPEAKERS, VECTORS = "results/speakers.tsv", "results/vectors"
 
 
 def checked(plan: Plan) -> list[str]:
@@ -27,6 +28,7 @@ def identified(plan: Plan) -> list[str]:
         "results/duplicates.tsv",
         *["results/seconds.tsv", "results/unknown.tsv"] * bool(plan.without_text),
     ]
+    checks += [SPEAKERS] * (not plan.has_word_error)  # or else it waits for that
     return [*DESCRIBED, *ACCURACY.values(), *checks, *plan.offered("results", plan.families)]
 
 
@@ -40,5 +42,9 @@ def recognised(plan: Plan) -> list[str]:
     return tables if plan.has_word_error else []
 
 
+def reported(plan: Plan) -> list[str]:
+    return list(dict.fromkeys([REJECTED, *identified(plan), *recognised(plan), SPEAKERS]))
+
+
 def results(plan: Plan) -> list[str]:
-    return [REJECTED, *identified(plan), *recognised(plan), *REPORTED, MODEL]
+    return [*reported(plan), *REPORTED, MODEL, *[VECTORS] * bool(plan.exported)]

@@ -149,3 +149,20 @@ def test_whatever_a_spreadsheet_writes_is_read_back(tmp_path_factory, rows, deli
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, delimiter=delimiter).writerows([("path", "speaker"), *rows])
     assert [(row["path"], row["speaker"]) for row in read_sheet(path, ["path", "speaker"])] == rows
+
+
+@pytest.mark.parametrize("column", ["Age group", "group"])
+def test_any_column_of_the_manifest_or_the_metadata_can_be_the_label(people, planned, manifest, column):
+    ages = [{"speaker": row["speaker"], column: ["old", "young"][at % 2]} for at, row in enumerate(people)]
+    label = column.lower().replace(" ", "_")
+    for rows, further in (
+        ([{**a, **b} for a, b in zip(people, ages, strict=True)], {}),
+        (people, {"metadata": str(manifest(ages, "ages.tsv"))}),
+    ):
+        table = planned(rows, {"label": label, **further})[0]["corpus"].rows
+        assert dict(zip(table["speaker"], table["accent"], strict=True)) == {
+            it["speaker"]: it[column] for it in ages
+        }
+        assert set(table["group"]) == {""}
+    with pytest.raises(AccentError, match=f'has a column "{label}"'):
+        planned(people, {"label": label})

@@ -82,7 +82,7 @@ def make_corpus(
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("scoring")
     make_corpus(folder)
-    run_workflow(folder, CONFIG, "check", "results/report.html")
+    run_workflow(folder, CONFIG | {"report": {"audio": False}}, "check", "results/report.html")
     return folder
 
 
@@ -168,7 +168,12 @@ def test_changing_a_back_end_reruns_no_extractor(run):
 def test_labels_stay_text(run):
     page, latex = ((run / "results" / name).read_text() for name in ("report.html", "tables/corpus.tex"))
     assert "&lt;i&gt;north&lt;/i&gt; &amp; $x_1$" in page and "<i>north" not in page
-    assert not re.search(r"""(src|href)=["'](?!data:)""", page)
+    assert (
+        not re.search(r"""(src|href)=["'](?!data:|#)""", page)
+        and "<audio" not in page
+        and "holds clips" not in page
+    )
+    latex = latex.replace(r"\hspace{0pt}", "")
     assert r"\textless{}i\textgreater{}north\textless{}/i\textgreater{} \& \$x\_1\$" in latex
     assert r"\_östlich 100\%" in latex
     assert "\t'=1+1\t" in (run / "results/predictions.tsv").read_text()
@@ -180,7 +185,7 @@ def test_the_summary_shows_only_current_results(run, capsys):
     show(run / "results")
     shown, fused = capsys.readouterr().out, rows_of(run, "accuracy", "system")["fused"]
     assert "3 accents, 24 speakers, 48 utterances" in shown
-    assert f"fused system names the accent of {float(fused['accuracy']):.1f}%" in shown
+    assert f"(fused), the systems name the accent of {float(fused['accuracy']):.1f}%" in shown
     assert "Warning" not in shown and "report.html" in shown
     show(run / "results", [run / "results/corpus.tsv"])
     assert "fused" not in capsys.readouterr().out

@@ -7,6 +7,7 @@ import shutil
 import numpy as np
 import pytest
 import soundfile
+from manual import follow
 from support import accent, run_workflow
 
 from accent.corpus import espeak
@@ -34,10 +35,14 @@ def run(tiny, tmp_path_factory):
             soundfile.write(folder / (path := f"{label}{speaker}-{take}.wav"), wave, espeak.RATE)
             rows.append([path, f"{label}{speaker}", label, f"{who} think {word} the {noun}".upper()])
         write_tsv(folder / f"{name}.tsv", ["path", "speaker", "accent", "text"], rows)
-    config = {"corpus": "train.tsv", "test_corpus": "test.tsv", "inner_folds": 2, "systems": ["encoder"]}
-    config |= {"encoder": {"model": tiny}, "asr": {"neural": {"model": tiny}}}
-    done = run_workflow(folder, config, "recognise", "model")
-    return folder, done.stdout + done.stderr
+    shutil.copy(folder / "shifted6-0.wav", folder / "talk.mp3")
+    smaller = {
+        "inner_folds": 2,
+        "systems": ["encoder"],
+        "encoder": {"model": tiny},
+        "asr": {"neural": {"model": tiny}},
+    }
+    return folder / "whisper", follow("transcribe.md", folder, smaller)
 
 
 def test_every_condition_runs_and_learns_the_shift(run):
@@ -50,14 +55,15 @@ def test_every_condition_runs_and_learns_the_shift(run):
     for name in ("B2", "A", "best"):
         assert wer[f"neural/{name}", "shifted"] < wer["neural/B0", "shifted"] / 2
         assert wer[f"neural/{name}", "plain"] <= wer["neural/B0", "plain"]
-    assert "pooled: step" in printed
+    assert "pooled: step" in (folder / "logs/train_adapters/0-everyone.log").read_text()
+    assert "] Adapting Whisper" in printed[0] and " think " in printed[1]
 
 
 def test_the_saved_model_holds_one_network_and_writes_words_and_subtitles(run, tmp_path):
     folder, _ = run
     model = shutil.copytree(folder / "results/model", tmp_path / "moved")
     assert [path.parent.name for path in model.glob("*/network")] == ["encoder"]
-    wave, rate = soundfile.read(folder / "shifted6-0.wav")
+    wave, rate = soundfile.read(folder.parent / "shifted6-0.wav")
     for name, samples in (
         ("a/late", np.append(np.zeros(2 * rate), wave)),
         ("b/late", np.random.default_rng(0).normal(0, 0.01, 3 * rate)),
@@ -66,7 +72,9 @@ def test_the_saved_model_holds_one_network_and_writes_words_and_subtitles(run, t
         soundfile.write(tmp_path / f"new/{name}.wav", samples, rate)
     arguments = ["transcribe", model, tmp_path / "new", "--srt", tmp_path / "srt", "--json"]
     speech, noise = json.loads(accent(*arguments).stdout)
-    said = next(row["text"] for row in read_tsv(folder / "test.tsv") if row["path"] == "shifted6-0.wav")
+    said = next(
+        row["text"] for row in read_tsv(folder.parent / "test.tsv") if row["path"] == "shifted6-0.wav"
+    )
     assert (speech["accent"], speech["text"]) == ("shifted", f"{said.capitalize()}.")
     assert not noise["text"] and not (tmp_path / "srt/b/late.srt").read_text()
     number, times, words = (tmp_path / "srt/a/late.srt").read_text().strip().splitlines()
@@ -84,7 +92,7 @@ def test_a_recording_far_longer_than_the_training_clips_is_heard_without_adapter
 
 def test_speech_that_gets_no_accent_gets_its_words(run, tmp_path):
     folder, _ = run
-    wave, rate = soundfile.read(folder / "plain6-0.wav")
+    wave, rate = soundfile.read(folder.parent / "plain6-0.wav")
     soundfile.write(tmp_path / "narrow.wav", wave[::2], rate // 2)
     model = Model(folder / "results/model")
     (answer,) = model.transcribe(tmp_path / "narrow.wav", recogniser="neural")

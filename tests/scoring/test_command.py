@@ -10,7 +10,7 @@ from accent.cli.score import FILES, name_systems
 from accent.errors import AccentError
 from accent.report.findings import Findings
 
-PAGE = Path(__file__).parents[2] / "docs/scoring.md"
+PAGE = Path(__file__).parents[2] / "docs/score.md"
 
 
 def test_the_example_in_the_manual_prints_what_it_says(tmp_path):

@@ -1,12 +1,10 @@
-import fcntl
-import os
 import shutil
 import subprocess
 import sys
 
 import experiment
 import pytest
-from support import run_workflow
+from manual import follow
 
 
 @pytest.fixture(scope="session")
@@ -19,15 +17,11 @@ def recordings(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def finished(recordings, tmp_path_factory):
-    """One whole run, shared by all test processes. Its folder's name is as awkward as a name can be."""
-    base = tmp_path_factory.getbasetemp()
-    base = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
-    folder = base / 'it\'s a "run" | $HOME, {x} ü 音'
-    with (base / "finished.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not (folder / "stdout").exists():
-            shutil.copytree(recordings, folder, dirs_exist_ok=True)
-            (folder / "stdout").write_text(run_workflow(folder, experiment.BOTH_PAPERS).stdout)
+    """One whole run, as the manual describes it. Its folder's name is as awkward as a name can be."""
+    folder = shutil.copytree(
+        recordings, tmp_path_factory.mktemp("finished") / 'it\'s a "run" | $HOME, {x} ü 音'
+    )
+    (folder / "stdout").write_text(follow("papers.md", folder, experiment.BOTH_PAPERS)[0])
     return folder
 
 

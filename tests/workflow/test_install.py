@@ -64,7 +64,13 @@ def test_a_users_kaldi_is_used_as_it_is_and_a_missing_program_is_named(corpus, m
     monkeypatch.setenv("XDG_CACHE_HOME", str(corpus / "cache"))
     done = run_workflow(corpus, IDENTIFY | {"kaldi_root": "kaldi"}, "ivectors", check=False)
     assert "gmm-global-acc-stats is not in" in done.stderr and "Traceback" not in done.stderr
-    assert (corpus / "work/data/corpus/000/sdc.ark").exists() and not (corpus / "cache/accent").exists()
+    assert (corpus / "work/data/corpus/000/sdc.ark").exists() and not list(corpus.glob("cache/accent/kaldi*"))
+    assert (
+        done.stderr.count("is not in") == 1
+        and "logs/train_ubm/" in done.stderr
+        and "Error in rule" not in done.stderr
+    )
+    assert len(list(corpus.glob("cache/accent/silero-*.onnx"))) == 1
 
 
 @pytest.mark.parametrize("damage", [Path.unlink, lambda program: program.write_bytes(b"\x7fELF")])

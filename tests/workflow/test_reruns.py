@@ -21,6 +21,8 @@ def test_a_second_run_does_nothing(finished):
 def test_a_run_ends_with_its_figures_and_files(finished):
     summary = (finished / "stdout").read_text()
     assert all(word in summary for word in ("ivector", "phonotactic", "aligned", "B0", "best", "report.html"))
+    assert len(summary.splitlines()) <= 60 and "jobid" not in summary
+    assert len(re.findall(r"(?m)^\[ *\d+%.*\] Training the baseline recogniser$", summary)) == 1
 
 
 def test_an_edited_transcript_reruns_recognition_and_no_front_end(finished):

@@ -21,9 +21,19 @@ from accent.paths import WORKFLOW
 
 @contextlib.contextmanager
 def started(folder, config, *arguments):
-    """Plain Snakemake on one core, in a process group that is killed on leaving."""
+    """Plain Snakemake with its own output, on one core, in a process group that is killed on leaving."""
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
-    command = [sys.executable, "-m", "snakemake", *arguments, "--cores", "1", "-s", WORKFLOW / "Snakefile"]
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        *arguments,
+        "--printshellcmds",
+        "--cores",
+        "1",
+        "-s",
+        WORKFLOW / "Snakefile",
+    ]
     options = {
         "stdout": subprocess.PIPE,
         "stderr": subprocess.STDOUT,

@@ -25,6 +25,7 @@ FAMILY = Family(
     load=f"{__name__}.model:SegmentClassifier",
     needs_text=True,
     needs_baseline=True,
+    title="Aligned sounds",
     rules=("rules/segments.smk",),
     stored=f"{__name__}.segments:load_measured",
     prepared=prepared,

@@ -30,6 +30,7 @@ FAMILY = Family(
     load=f"{__name__}.model:LayerClassifier",
     needs_extra=True,
     has_vectors=True,
+    title="Pretrained encoder",
     rules=("rules/encoder.smk",),
     stored=f"{__name__}.stored:read",
     prepared=_prepared,

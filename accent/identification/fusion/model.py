@@ -9,7 +9,7 @@ import numpy as np
 from accent.files import read_json, write_json
 from accent.identification.scores import FUSED, Systems, given
 
-WITH_TEXT = "fused-with-text"
+WITH_TEXT, WITH_VECTORS = "fused-with-text", "fused-with-vectors"
 LENGTH_RATIO = 3.0  # at most, between the lengths of speech that have weights of their own
 
 

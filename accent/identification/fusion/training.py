@@ -7,7 +7,15 @@ import numpy as np
 from scipy.linalg import block_diag
 from scipy.optimize import minimize
 
-from accent.identification.fusion.model import WITH_TEXT, Fusion, Fusions, lengths_of, log_softmax, shares
+from accent.identification.fusion.model import (
+    WITH_TEXT,
+    WITH_VECTORS,
+    Fusion,
+    Fusions,
+    lengths_of,
+    log_softmax,
+    shares,
+)
 from accent.identification.rows import Rows
 from accent.identification.scores import FUSED, Systems, given
 
@@ -19,11 +27,15 @@ CLIP_WEIGHT = 0.5
 PAPERS = ["ivector", "phonotactic"]
 
 
-def memberships(families: Collection[str], needing_text: Collection[str]) -> dict[str, list[str]]:
+def memberships(
+    families: Collection[str], needing_text: Collection[str], supplied: Collection[str] = ()
+) -> dict[str, list[str]]:
     """The fused systems that these families allow, with the members of each."""
+    plain = set(families) - {*needing_text, *supplied}
     fused = {
-        FUSED: sorted(set(families) - set(needing_text)),
-        WITH_TEXT: sorted(families) if needing_text else [],
+        FUSED: sorted(plain),
+        WITH_TEXT: sorted({*plain, *needing_text}) if needing_text else [],
+        WITH_VECTORS: sorted({*plain, *supplied}) if supplied else [],
         f"{FUSED}/{'+'.join(PAPERS)}": PAPERS if set(PAPERS) <= set(families) else [],
     }
     return {name: members for name, members in fused.items() if members}
@@ -100,7 +112,9 @@ def evidence(rows: Rows) -> np.ndarray:
     return np.where(rows.whole, rows.weights, CLIP_WEIGHT)
 
 
-def fuse_families(scores: Systems, rows: Rows, needing_text: Collection[str]) -> tuple[Fusions, Systems]:
+def fuse_families(
+    scores: Systems, rows: Rows, needing_text: Collection[str], supplied: Collection[str] = ()
+) -> tuple[Fusions, Systems]:
     """As `cross_fit`, for every fused system that the families allow, with weights that depend on length."""
     # A clip has no transcript. A short one stands in for speech whose few words would tell little.
     short = ~rows.whole & (rows.seconds < np.median(rows.seconds[rows.whole]) / 2)
@@ -108,7 +122,7 @@ def fuse_families(scores: Systems, rows: Rows, needing_text: Collection[str]) ->
 
     def fitted(seen: np.ndarray) -> Fusions:
         fusions, own = {}, rows.where(seen)
-        for name, members in memberships(scores, needing_text).items():
+        for name, members in memberships(scores, needing_text, supplied).items():
             used = {member: filled[member][seen] for member in members}
             fusion = fit(used, own.labels, evidence(own), seconds=own.seconds)
             fused = fusion.log_probabilities(used, own.seconds)

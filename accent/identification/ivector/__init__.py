@@ -35,6 +35,7 @@ FAMILY = Family(
     fit=f"{__name__}.voting:fit",
     load=f"{__name__}.model:Voters",
     has_vectors=True,
+    title="I-vectors",
     rules=("rules/ivector.smk", "rules/backends.smk"),
     stored=f"{__name__}.model:stored",
     prepared=_prepared,

@@ -29,6 +29,7 @@ FAMILY = Family(
     fit=f"{__name__}.training:fit",
     load=f"{__name__}.model:PhoneClassifier",
     needs_baseline=True,
+    title="Phone sequences",
     rules=("rules/phonotactic.smk",),
     stored=f"{__name__}.recognisers:load_phones",
     prepared=_prepared,

@@ -9,6 +9,8 @@ from accent.recognition.recogniser import Recogniser
 if TYPE_CHECKING:
     from accent.corpus.experiment import Experiment
 
+TABLES = ("asr_problems", "missing_words", "text_overlap", "tokens", "vowels")
+
 
 def graph_folder(experiment: "Experiment", fold: str) -> str:
     """Where the prompts are known, every fold has the same language model."""
@@ -30,7 +32,7 @@ def prepared(experiment: "Experiment", fold: str = "all") -> Prepared:
         + 60 * experiment.hours()
         + (20 * asr.lm.arpa.stat().st_size // 2**20 if asr.lm.arpa else 0),
         offers={
-            "results": [f"results/{name}.tsv" for name in ("asr_problems", "missing_words", "text_overlap")],
+            "results": [*(f"results/{name}.tsv" for name in TABLES), "results/textgrids"],
             "transcripts": ["work/asr/forced.ctm", "work/asr/forced.mlf"],
         },
     )

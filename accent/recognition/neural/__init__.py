@@ -68,6 +68,7 @@ RECOGNISER = Recogniser(
     needs_extra=True,
     timed=True,
     rate=16000,
+    title="Whisper",
     rules=("rules/neural.smk",),
     prepared=_prepared,
 )

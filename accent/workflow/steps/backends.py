@@ -6,7 +6,6 @@ import numpy as np
 
 from accent.config.backends import BackendSettings
 from accent.corpus.table import Table, places_of, scored_rows, tested_rows
-from accent.identification.ivector.classification import as_in_the_paper, fit_backends
 from accent.identification.ivector.extractor import Extractor
 from accent.identification.ivector.model import load_ivectors, supervector_basis, system_name
 from accent.identification.ivector.voting import vote_on_test
@@ -29,6 +28,8 @@ def classify(
     scores: Path,
     paper_scores: Path,
 ) -> None:
+    from accent.identification.ivector.classification import as_in_the_paper, fit_backends  # slow to import
+
     gmm, inner, paper = DiagonalGmm.load(ubm), Systems(), Systems()
     for extractor, archive, clips, path in zip(extractors, ivectors, clip_ivectors, fitted, strict=True):
         vectors, basis = (

@@ -49,7 +49,7 @@ def fit_family(
         lambda own, folder: fit(own, stored or read_fitted, folder), resolve(record.load), read, bool(stored)
     )
     validation.run(fitted, rows, tested, model, scores)
-    if record.has_vectors:
+    if record.has_vectors and record.hears_any_speech:
         validation.learn_familiarity(rows, tested, model, unknown)
     else:
         np.savez(unknown, keys=[], familiarity=[])
@@ -66,9 +66,16 @@ def fuse(
     from accent.identification.fusion.training import fuse_families
 
     tested, training = heard.where(scored_rows(heard, fold)), _headlines(families, rows.keys)
-    fusions, inner = fuse_families(training, rows, [name for name in training if family(name).needs_text])
+    fusions, inner = fuse_families(
+        training,
+        rows,
+        *(
+            [name for name in training if getattr(family(name), need)]
+            for need in ("needs_text", "supplied_by")
+        ),
+    )
     right = {name: rows.weights @ (answers(own) == rows.labels) for name, own in training.items()}
-    able = [name for name in training if family(name).has_vectors and not family(name).needs_text]
+    able = [name for name in training if family(name).has_vectors and family(name).hears_any_speech]
     replace(fusions, familiar=max(able, key=right.__getitem__, default=None)).save(model)
     test = Fusions.load(model).apply(_headlines(families, tested["key"]), tested["speech"])
     save_fold(scores, rows, inner, tested, test)

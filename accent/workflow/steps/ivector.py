@@ -102,4 +102,4 @@ def project(table: Table, fold: str, ivectors: Path, backends: Path, points: Pat
     tested = table.where(scored_rows(table, fold))
     tested = tested.where(spread_rows(tested["accent"], tested["speaker_key"], PLOTTED_ROWS))
     projected = Backends.load(backends).projected(load_ivectors([ivectors], tested["key"]))
-    np.savez(points, allow_pickle=False, accents=tested["accent"], **projected)
+    np.savez(points, allow_pickle=False, accents=tested["accent"], speakers=tested["speaker"], **projected)

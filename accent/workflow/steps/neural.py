@@ -1,6 +1,5 @@
 """The neural recogniser before it decodes: fetching, the shared half of the encoder, and training."""
 
-import logging
 from pathlib import Path
 from typing import Annotated
 
@@ -36,9 +35,6 @@ def _fold(
     rules: tuple[str, str],
     seed: int,
 ) -> Fold:
-    progress = logging.StreamHandler()
-    progress.setFormatter(logging.Formatter(f"Adapters of fold {fold}, %(message)s"))
-    logging.getLogger("accent.recognition.neural").addHandler(progress)
     return Fold(Whisper(whisper, language), adapting_rows(table, fold, False), caches, rules, seed)
 
 

@@ -1,16 +1,43 @@
-"""Write the report."""
+"""The report, and the evidence that it plays."""
 
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from accent.corpus.stored import TableSpeech
+from accent.corpus.table import Speech
+from accent.files import read_json, write_json
+from accent.kaldi.archives import read_integers, stream
 from accent.report.findings import Findings
-from accent.report.page import write
 
 
-def render(
-    results: list[Path], points: list[Path], times: Path, page: Path, figures: Path, tables: Path
+def _facts(found: list[Path]) -> dict[str, Any]:
+    return {key: fact for path in found for key, fact in read_json(path).items()}
+
+
+def measure_tokens(
+    speech: TableSpeech, found: list[Path], baseline: Path, alignments: list[Path], tokens: Path
 ) -> None:
+    from accent.acoustic.baseline import Baseline
+    from accent.report.phonetics.writing import write_phonetics
+
+    aligned = dict(stream(alignments, read_integers))
+    heard = ((key, Speech(samples, speech.rate)) for key, samples in speech.samples(list(aligned)))
+    write_phonetics(Baseline(baseline), speech.table, _facts(found), aligned, heard, tokens.parent)
+
+
+def collect_audio(
+    results: list[Path], speech: TableSpeech, found: list[Path], seed: int, sounds: Path
+) -> None:
+    from accent.report.sounds import collect
+
+    starts = {key: fact.get("start", 0.0) for key, fact in _facts(found).items()}
+    write_json(sounds, collect(Findings(results), speech, starts, seed))
+
+
+def render(results: list[Path], points: list[Path], sounds: Path | None, times: Path, page: Path) -> None:
+    from accent.report.page import write
+
     projected = {name: values for path in points for name, values in np.load(path).items()}
-    accents = projected.pop("accents", np.array([]))
-    write(Findings(results), projected, accents, times, page, figures, tables)
+    write(Findings(results), page.parent, projected, read_json(sounds) if sounds else {}, times)

@@ -15,16 +15,23 @@ from accent.identification.scores import load_scores
 from accent.identification.validation import CLIP_SCORES
 from accent.report import lengths, novelty
 from accent.report.accuracy import PREDICTIONS, Results, corpus_rows
+from accent.report.speakers import SPEAKERS, speaker_rows
 from accent.scoring.statistics import INTERVAL
-from accent.tsv import write_tsv
+from accent.tsv import read_tsv, write_tsv
 
 
 def tabulate(
-    table: Table, fused: list[Path], families: list[Path], others: list[Path], seed: int, accuracy: Path
+    table: Table,
+    fused: list[Path],
+    families: list[Path],
+    estimators: list[Path],
+    others: list[Path],
+    seed: int,
+    accuracy: Path,
 ) -> None:
     results, folder = Results(table, seed), accuracy.parent
-    for path in [*fused, *families, *others]:
-        results.add(load_scores(path), family=path in families)
+    for path in [*fused, *families, *estimators, *others]:
+        results.add(load_scores(path), family=path in families + estimators)
     further = ["balanced", "per_speaker", "speakers", "inner", "gap", "log_loss", "calibration_error"]
     write_tsv(accuracy, ["system", "n", "accuracy", *INTERVAL, *further], results.accuracy())
     rows = (row for name in results.systems for row in results.predictions(name).to_numpy().tolist())
@@ -46,6 +53,11 @@ def tabulate_unknown(table: Table, fusions: list[Path], found: list[Path], unkno
     write_tsv(
         unknown, novelty.HEADER, novelty.left_out(table, [it for it in files if len(it["familiarity"])])
     )
+
+
+def tabulate_speakers(table: Table, fused: list[Path], wer: Path | None, speakers: Path) -> None:
+    rows = speaker_rows(table, [load_scores(path)[0] for path in fused], read_tsv(wer) if wer else [])
+    write_tsv(speakers, SPEAKERS, rows)
 
 
 def describe(
