@@ -27,7 +27,7 @@ class Prepared:
     mem_mb: int = 4000
     minutes: int = 60
     # Further files that its rules can make, by their use: `results`, `scores`, `points`, `vectors`,
-    # `transcripts`, or a stored `whisper` that can tell languages apart.
+    # `transcripts`, `phonetics`, or a stored `whisper` that can tell languages apart.
     offers: Mapping[str, list[str]] = field(default_factory=dict)
     # Further files that only a recogniser's `fit` gets, so that no other condition waits for them.
     fit_files: Mapping[str, Sequence[str]] = field(default_factory=dict)

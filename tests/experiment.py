@@ -61,6 +61,8 @@ def rules(done):
 def results(folder):
     """Every table of results, and the saved model's checksums."""
     tables = {path.name: path.read_text() for path in (folder / "results").glob("*.tsv")}
+    if "tokens.tsv" in tables:  # its first column has the recordings' full paths
+        tables["tokens.tsv"] = re.sub("(?m)^[^\t]*", "", tables["tokens.tsv"])
     index = folder / "results/model/model.json"
     return tables | (json.loads(index.read_text())["sha256"] if index.exists() else {})
 

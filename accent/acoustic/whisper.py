@@ -44,6 +44,7 @@ class Weights:
             return Int8Linear(weight, bias)
         return lambda states: functional.linear(states.to(weight.dtype), weight, bias).float()
 
+    @torch.inference_mode(False)  # it is made on first use, which may be a search before a training
     def block(self, number: int) -> dict[str, Layer]:
         """What a layer of the encoder and one of the decoder both have."""
         at = f"layers.{number}"

@@ -79,6 +79,7 @@ def parser() -> argparse.ArgumentParser:
     command.add_argument("model", type=Path, metavar="MODEL", help="a run's results/model")
     command.add_argument("audio", type=Path, nargs="+", metavar="AUDIO", help="files or folders")
     command.add_argument("--output", "-o", type=Path, required=True, metavar="FILE.npz")
+    command.add_argument("--ids", type=Path, metavar="TABLE", help="columns path, and id or speaker")
     command.add_argument("--kaldi", type=Path, metavar="DIR", help="also write archives and utt2spk there")
     command.add_argument("--cores", "-c", type=int, metavar="N", help="default: all")
     command.set_defaults(command="embed")

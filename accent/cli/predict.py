@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 def main(options: argparse.Namespace) -> None:
     os.environ.update(ONE_THREAD)  # before NumPy loads its BLAS
     from accent.model import Model, printing
-    from accent.model.recordings import find, read_transcripts
+    from accent.model.recordings import find, read_column
 
     paths, failures = find(options.audio), []
-    texts = read_transcripts(options.transcripts, paths) if options.transcripts else {}
+    texts = read_column(options.transcripts, paths, "text") if options.transcripts else {}
     model = Model(options.model, options.cores)
     if model.contents.synthetic:
         print(

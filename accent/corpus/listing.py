@@ -47,4 +47,4 @@ def load_table(listing: Path, kept: Path, columns: Sequence[str]) -> Table:
     else:
         rows = listed_rows(listing, kept.parent.name, set(columns) - {"parents"}).find(list(found["seconds"]))
         rows = Table(rows.columns | {"seconds": list(found["seconds"].values()), "parents": rows["key"]})
-    return Table({name: rows[name] for name in ("key", *columns)})
+    return Table({name: rows[name] if len(rows) else [] for name in ("key", *columns)})

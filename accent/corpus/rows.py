@@ -74,7 +74,11 @@ def _speaker_key(speaker: str) -> str:
 
 @functools.cache
 def tidy(label: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", re.sub("[\u200b\ufeff]", "", label)).split())
+    return " ".join(
+        unicodedata.normalize(
+            "NFC", re.sub("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]", "", label)
+        ).split()
+    )
 
 
 def plain(label: str) -> str:

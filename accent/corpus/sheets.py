@@ -173,9 +173,9 @@ def read_sheet(
     The header's cells are added to `headings`.
     """
     if label := plain_heading(current().label or "") * ("accent" in names):
-        names = {name: it for name, it in names.items() if name != label or name == "gender"} | {
-            "accent": ONLY + label
-        }
+        names = {
+            name: it for name, it in names.items() if name != label or name not in ("group", "part", "fold")
+        } | {"accent": ONLY + label}
     if path.suffix.lower() in WORKBOOKS:
         records, delimiter = _from_workbook(path, required, names), ""
     else:

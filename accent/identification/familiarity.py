@@ -17,7 +17,7 @@ from accent.identification.rows import Rows
 
 FILE = "familiarity.npz"
 THRESHOLD = 0.04  # so that, with the error of the estimate, at most 5% of known speech falls below it
-MOST_ROWS = 2000
+MOST_ROWS = 1200  # whole rows, and as many clips
 PENALTY, SHRINKAGE = 0.05, 0.3
 LEVELS = np.linspace(0, 1, 201)
 
@@ -102,7 +102,7 @@ class Learner:
             return self.gram[places[held]] @ own + own.sum(axis=0) - duals.sum(axis=0)
 
         scores, labels = rows.out_of_sample(held_out), (np.cumsum(others) - 1)[rows.labels]
-        lengths, found = lengths_of(rows.seconds), []
+        lengths, found = lengths_of(rows.seconds, rows.whole), []
         for share in shares(lengths, rows.seconds):
             mass = share * rows.weights
 

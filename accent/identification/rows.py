@@ -1,7 +1,7 @@
 """A fold's training rows: all that a family, or the fusion of families, may learn from."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated
 
@@ -10,7 +10,12 @@ import numpy as np
 from accent.corpus import folds
 from accent.corpus.clips import with_clips
 from accent.corpus.detector import load_spans
+from accent.corpus.sampling import spread_rows
 from accent.corpus.table import Table, speaker_weights, training_rows
+
+
+def _weights(speakers: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return speaker_weights(np.char.add(speakers.astype(str), np.where(whole, "", " clip")))
 
 
 @dataclass(frozen=True)
@@ -30,12 +35,28 @@ class Rows:
         accents, training = np.unique(table["accent"]), table.where(training_rows(table, fold))
         speakers, labels = training["speaker_key"], np.searchsorted(accents, training["accent"])
         clip, seconds = (training.columns.get(name, np.zeros(len(training))) for name in ("clip", "speech"))
-        weights = speaker_weights(np.char.add(speakers, np.where(clip, " clip", "")))
         inner = folds.inner_folds(training, inner_folds, seed)
-        return cls(accents, training["key"], speakers, labels, weights, inner, clip == 0, seconds)
+        return cls(
+            accents,
+            training["key"],
+            speakers,
+            labels,
+            _weights(speakers, clip == 0),
+            inner,
+            clip == 0,
+            seconds,
+        )
 
     def where(self, mask: np.ndarray) -> "Rows":
         return Rows(self.accents, *(values[mask] for name, values in vars(self).items() if name != "accents"))
+
+    def sample(self, most: int) -> "Rows":
+        """At most so many whole rows and as many clips, with each speaker's weight kept."""
+        kinds = (np.flatnonzero(self.whole == kind) for kind in (True, False))
+        kept = self.where(
+            np.concatenate([at[spread_rows(self.labels[at], self.speakers[at], most)] for at in kinds])
+        )
+        return replace(kept, weights=_weights(kept.speakers, kept.whole))
 
     def out_of_sample(self, score: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> np.ndarray:
         """Scores of all the rows, by `score(seen, held)` on two masks of them for each inner fold."""

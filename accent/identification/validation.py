@@ -61,7 +61,7 @@ class Validation:
 
     def learn_familiarity(self, rows: Rows, tested: Table, folder: Path, path: Path) -> None:
         """Add it to the model. `path` gets that of some test rows, with each accent left out in turn."""
-        rows = rows.where(spread_rows(rows.labels, rows.speakers, MOST_ROWS))
+        rows = rows.sample(MOST_ROWS)
         learner = Learner(vectors_of(self.load(folder), self.read, self.observed, rows.keys), rows)
         learner.fit().save(folder)
         tested = tested.where(tested["clip"] == 0)

@@ -29,6 +29,9 @@ class Answer:
     segments: list[Segment] = field(default_factory=list)  # the timed text, if the recogniser has times
     familiarity: float | None = None  # from 0 to 1: the share of known accents' speech that fits them worse
 
+    def add_note(self, note: str) -> None:
+        self.note = "; ".join(filter(None, [note, self.note]))
+
 
 class Heard(NamedTuple):
     answer: Answer
@@ -93,5 +96,5 @@ class Listener:
             np.concatenate([one.samples for one in used]), " ".join(texts) * all(texts)
         )
         if shortfall := self._shortfall(seconds):
-            answer.note = "; ".join([shortfall, *notes])
+            answer.add_note(shortfall)
         return Heard(answer, None if shortfall else speech)

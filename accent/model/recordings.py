@@ -1,4 +1,4 @@
-"""New recordings: finding them, their transcripts, and how much speech they hold."""
+"""New recordings: finding them, what a table says of them, and how much speech they hold."""
 
 import logging
 import os
@@ -37,20 +37,18 @@ def find(places: Iterable[str | os.PathLike[str]]) -> list[Path]:
     return found
 
 
-def read_transcripts(table: Path, recordings: Iterable[Path]) -> dict[Path, str]:
-    """The texts of these recordings, from a table of `path` and `text`. Paths start at the table's folder."""
-    given, texts = {path.resolve() for path in recordings}, dict[Path, str]()
+def read_column(table: Path, recordings: Iterable[Path], name: str, needed: bool = True) -> dict[Path, str]:
+    """What a table with a `path` column says of these recordings. Paths start at the table's folder."""
+    given, cells = {path.resolve() for path in recordings}, dict[Path, str]()
     with reading() as read:
-        for row in read_sheet(table, ["path", "text"], names_of("path", "text")):
+        for row in read_sheet(table, ["path", *[name] * needed], names_of("path", name)):
             path = Path(on_disk(str(table.parent / row["path"].replace("\\", "/")))).resolve()
-            if path in given and texts.setdefault(path, row["text"]) != row["text"]:
-                raise AccentError(
-                    f"{row['place']}: {row['path']} has a second transcript. Give each file one."
-                )
-    if not texts:
+            if path in given and cells.setdefault(path, row.get(name, "")) != row.get(name, ""):
+                raise AccentError(f"{row['place']}: {row['path']} has a second {name}. Give each file one.")
+    if not cells:
         raise AccentError(f"{table} names none of the recordings. Its paths start at its own folder.")
-    log.warning("%s It names %d of the %d recordings.", *read.notes, len(texts), len(given))
-    return texts
+    log.warning("%s It names %d of the %d recordings.", *read.notes, len(cells), len(given))
+    return cells
 
 
 def speech_seconds(samples: np.ndarray, rate: int) -> float:

@@ -58,7 +58,7 @@ class Model:
         self.transcribers: dict[str, Transcriber] = {}
 
     @cached_property
-    def _languages(self) -> "Languages | None":
+    def languages(self) -> "Languages | None":
         if not (self.folder / LANGUAGE / "languages.json").exists():
             return None
         if missing_libraries():
@@ -131,9 +131,11 @@ class Model:
             yield from ((one.answer, next(rows) if one.identified else {}) for one in batch)
 
     def pooled(self, paths: Sequence[Path], transcripts: Mapping[Any, str]) -> Answer:
-        """Its path is the deepest that the files share."""
+        """Its path is the deepest that the files share, or else the first file's."""
         shared = Path(os.path.commonpath([path.absolute() for path in paths]))
-        heard = self.listener.pooled(shared, list(self.hear(sorted(set(paths)), transcripts)))
+        heard = self.listener.pooled(
+            shared if shared.name else paths[0], list(self.hear(sorted(set(paths)), transcripts))
+        )
         with threadpool_limits(1):
             self._identify([heard])
         return heard.answer
@@ -157,12 +159,7 @@ class Model:
 
     def _words(self, heard: Sequence[Heard], transcriber: Any, timed: bool) -> None:
         even = 1 / len(self.accents)
-        accents = np.array(
-            [
-                [one.answer.probabilities[it] if one.answer.accent else even for it in self.accents]
-                for one in heard
-            ]
-        )
+        accents = np.array([[one.answer.probabilities.get(it, even) for it in self.accents] for one in heard])
         hear = transcriber.segments if timed else transcriber.transcribe
         for one, found in zip(heard, hear([one.spoken for one in heard], accents, self.threads), strict=True):
             one.answer.text = text_of(found) if timed else found or ""
@@ -170,10 +167,10 @@ class Model:
 
     def _identify(self, batch: Sequence[Heard]) -> None:
         usable = [(one.answer, one.identified) for one in batch if one.identified]
-        if usable and self._languages:
-            others = self._languages.others([speech for _, speech in usable], self.threads)
+        if usable and self.languages:
+            others = self.languages.others([speech for _, speech in usable], self.threads)
             for (answer, _), other in zip(usable, others, strict=True):
-                answer.note = other or answer.note
+                answer.add_note(other)
             usable = [pair for pair, other in zip(usable, others, strict=True) if not other]
         if usable:
             self._answer(usable)
@@ -186,16 +183,16 @@ class Model:
             if one.text and not (needing_text and all(given(scores[name][row]) for name in needing_text)):
                 cut = self.contents.piece_length.parts(len(one.samples) / one.rate) > 1
                 cause = "the recording is too long" if cut else "it would not align"
-                answer.note = f"transcript not used: {cause if needing_text else 'no family needs one'}"
+                answer.add_note(f"transcript not used: {cause if needing_text else 'no family needs one'}")
             if given(fused[row]):
                 answer.probabilities = dict(zip(self.accents, np.exp(fused[row]).tolist(), strict=True))
                 answer.familiarity = None if np.isnan(familiarity[row]) else float(familiarity[row])
                 if self.identifier.familiarity and familiarity[row] < self.identifier.familiarity.threshold:
-                    answer.note = "unlike the accents that the model knows"
+                    answer.add_note("unlike the accents that the model knows")
                     continue
                 answer.accent = self.accents[fused[row].argmax()]
                 answer.probability = answer.probabilities[answer.accent]
             elif FUSED not in scores and self.identifier.fusions.learnt(WITH_TEXT):
-                answer.note = answer.note or "this model needs a transcript"
+                answer.add_note("this model needs a transcript" * (not one.text))
             else:
-                answer.note = "the model learnt nothing that tells its accents apart"
+                answer.add_note("the model learnt nothing that tells its accents apart")

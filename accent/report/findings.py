@@ -110,7 +110,8 @@ class Findings:
     def unknown(self) -> list[str]:
         return [
             f"Of an accent that is left out of training, {decimals(row['rejected'], 0)}% is turned away, "
-            f"as is {decimals(row['wrongly_rejected'], 0)}% of the known accents' speech."
+            f"as is {decimals(row['wrongly_rejected'], 0)}% of the known accents' speech. "
+            "The accuracies count every answer."
             for row in self.table("unknown", accent="all")
         ]
 

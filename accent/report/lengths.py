@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from accent.corpus.clips import LIMITS
-from accent.corpus.table import Table, speaker_weights, tested_rows
+from accent.corpus.table import ALL, Table, tested_rows
 from accent.identification.fusion.model import WITH_TEXT, WITH_VECTORS
-from accent.identification.fusion.training import CLIP_WEIGHT, fit
+from accent.identification.fusion.training import evidence, fit
+from accent.identification.rows import Rows
 from accent.identification.scores import FUSED, ScoreTable, answers, given, scores_of
 from accent.report.accuracy import Row, calibration_error
 from accent.scoring.statistics import INTERVAL, bootstrap_interval, percent
@@ -29,14 +30,9 @@ def clips_by_limit(heard: Table) -> np.ndarray:
 
 def _calibrated(heard: Table, tables: list[ScoreTable], keys: np.ndarray) -> np.ndarray:
     """A family's log probabilities, from a fit on its inner rows alone."""
-    inner = heard.find(np.concatenate([table.keys[~table.is_test] for table in tables]))
-    weights = np.where(
-        inner["clip"] == 0,
-        speaker_weights(np.char.add(inner["speaker_key"], inner["clip"].astype(str))),
-        CLIP_WEIGHT,
-    )
-    labels = np.searchsorted(tables[0].accents, inner["accent"])
-    alone = fit({"": scores_of(tables, inner["key"])}, labels, weights, False, inner["speech"])
+    known = heard.find(np.concatenate([table.keys[~table.is_test] for table in tables]))
+    inner = Rows.of(known, ALL, 2, 0)  # every accent has training rows, and its inner folds are not used
+    alone = fit({"": scores_of(tables, inner.keys)}, inner.labels, evidence(inner), False, inner)
     return alone.log_probabilities({"": scores_of(tables, keys)}, heard.find(keys)["speech"])
 
 

@@ -57,6 +57,10 @@ class Plan(Experiment):
         super().__init__(settings, *plan_datasets(settings))
         asr, rows = settings.asr, self.datasets[self.identified].rows
         self.families = choose_families(settings, rows, self.folds)
+        if settings.backends.estimators and not self.with_vectors:
+            raise AccentError(
+                "backends.estimators: none of the `systems` has vectors. Add ivector or encoder."
+            )
         names = [KALDI] * bool(asr.baseline) + [NEURAL] * bool(asr.neural) + asr.recognisers if asr else []
         self.recognisers = {name: recogniser(name) for name in names}
         for name in (name for name, record in self.recognisers.items() if record.needs_extra):

@@ -43,7 +43,9 @@ def recognised(plan: Plan) -> list[str]:
 
 
 def reported(plan: Plan) -> list[str]:
-    return list(dict.fromkeys([REJECTED, *identified(plan), *recognised(plan), SPEAKERS]))
+    return list(
+        dict.fromkeys([REJECTED, *identified(plan), *recognised(plan), SPEAKERS, *plan.offered("phonetics")])
+    )
 
 
 def results(plan: Plan) -> list[str]:

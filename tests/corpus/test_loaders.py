@@ -17,7 +17,7 @@ from accent.corpus.loading import load_rows
 from accent.corpus.praat import read_textgrid
 from accent.corpus.probing import probe
 from accent.errors import AccentError
-from accent.model.recordings import find, read_transcripts
+from accent.model.recordings import find, read_column
 from accent.paths import WORKFLOW
 
 
@@ -281,7 +281,7 @@ def test_names_are_found_composed_or_decomposed(tmp_path, put, typed, stored):
         load(tmp_path, "kaldi"),
     ):
         assert [(row.path, row.text) for row in rows] == [(str(audio), "hello")]
-    assert read_transcripts(table, find([tmp_path / path])) == {audio: "hello"}
+    assert read_column(table, find([tmp_path / path]), "text") == {audio: "hello"}
 
 
 def test_kaldi_archives_and_overshooting_segments(tmp_path, put):

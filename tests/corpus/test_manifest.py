@@ -166,3 +166,8 @@ def test_any_column_of_the_manifest_or_the_metadata_can_be_the_label(people, pla
         assert set(table["group"]) == {""}
     with pytest.raises(AccentError, match=f'has a column "{label}"'):
         planned(people, {"label": label})
+
+
+def test_a_control_character_is_no_part_of_a_label(people, planned):
+    rows = [row | {"accent": f"{row['accent']}\x01"} for row in people]
+    assert set(planned(rows)[0]["corpus"].rows["accent"]) == {"north", "south"}

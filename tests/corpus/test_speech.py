@@ -7,6 +7,7 @@ from support import spoken, tune
 from accent.corpus import clips, noisy
 from accent.corpus.audio import finish
 from accent.corpus.detector import detector, seconds_of, spoken_part
+from accent.corpus.listing import load_table
 from accent.corpus.table import Table
 
 SAID = "The nurse found a glass of water"
@@ -67,3 +68,10 @@ def test_noisy_copies_are_seeded_and_still_speech():
     assert first[0][0] != other[0][0] and first[-1][0].stop > len(samples) - 8000
     assert [place.start for place, _ in first[1:]] == [place.stop for place, _ in first[:-1]]
     assert np.mean([seconds_of(detector().spans(wave, 8000)) / len(wave) * 8000 for _, wave in first]) > 0.7
+
+
+def test_a_corpus_of_single_words_has_no_clips(tmp_path):
+    Table({"key": ["a-1"], "id": ["a"], "text": [""], "seconds": [0.5]}).save(tmp_path / "corpus.json")
+    (tmp_path / "kept.json").write_text('{"pieces": []}')
+    none, rows = load_table(tmp_path, tmp_path / "kept.json", ["clip"]), Table({"key": ["a-1"]})
+    assert clips.with_clips(rows, none, {"a-1": np.array([[0.1, 0.5]])})["speech"].tolist() == [0.4]

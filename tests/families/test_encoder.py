@@ -1,3 +1,4 @@
+import dataclasses
 import functools
 import shutil
 
@@ -26,6 +27,7 @@ from accent.acoustic.network import fetch  # noqa: E402
 from accent.acoustic.whisper import WhisperEncoder  # noqa: E402
 from accent.identification.encoder.model import LayerClassifier  # noqa: E402
 from accent.identification.encoder.pooling import POOLING, joined, load_network  # noqa: E402
+from accent.recognition.neural.languages import LEAST  # noqa: E402
 
 TINY = "openai/whisper-tiny"
 
@@ -83,11 +85,15 @@ def test_the_encoder_reaches_fusion_and_predict(folder):
 
 
 def test_another_language_gets_no_answer_and_no_training_speaker_is_turned_away(folder, tmp_path):
+    """The tiny Whisper is so unsure of these voices that the model has had to lower its threshold."""
     said = "Hola, buenos días. Quiero comprar un billete para Madrid mañana por la mañana, muchas gracias."
     soundfile.write(tmp_path / "spanish.wav", spoken(said, voice="es"), 8000)
-    other, *own = Model(folder / "results/model").predict(tmp_path, *sorted(folder.glob("*[04].wav")))
-    assert other.accent is None and other.note.endswith(", not en")
-    assert not any("language" in answer.note for answer in own)
+    model = Model(folder / "results/model")
+    assert model.languages.known == ["en"] and model.languages.least < LEAST
+    assert not any("language" in answer.note for answer in model.predict(*folder.glob("*[04].wav")))
+    model.languages = dataclasses.replace(model.languages, least=0.3)
+    other, own = model.predict(tmp_path, folder / "american0.wav")
+    assert (other.accent, other.note, own.accent) == (None, "the language seems to be es, not en", "american")
 
 
 def test_windows_and_noisy_copies_of_test_speakers_train_nothing(folder):

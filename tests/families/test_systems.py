@@ -16,7 +16,7 @@ def choose(config, texts):
     every = np.ones(4, bool)
     rows = Table({"text": texts.split(","), "fold": [0, 0, 1, 1], "train": every, "test": every})
     settings = validate({"corpus": {"loader": "demo"}} | config, Path("c.yaml"))
-    return list(choose_families(settings.systems, bool(settings.asr), rows, ["0", "1"]))
+    return list(choose_families(settings, rows, ["0", "1"]))
 
 
 @pytest.mark.parametrize(

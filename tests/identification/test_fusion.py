@@ -1,8 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import log_softmax
 
-from accent.identification.fusion.model import Fusions
+from accent.identification.fusion.model import Fusions, lengths_of
 from accent.identification.fusion.training import cross_fit, fit, fuse_families, memberships
 from accent.identification.rows import Rows
 from accent.identification.scores import given
@@ -113,3 +115,12 @@ def test_calibration_error_by_hand():
     assert calibration_error(np.log(probabilities), np.array([0, 1, 1, 1])) == pytest.approx(
         (0.45 + 0.35) / 2
     )
+
+
+def test_a_few_clips_among_many_long_rows_still_get_weights_and_a_sample_of_their_own():
+    seconds = np.r_[np.full(6000, 25.0), np.resize([1.0, 3, 10], 60)]
+    rows = replace(rows_with(np.arange(6060) % 4, seconds), whole=seconds > 20, speakers=np.arange(6060) % 20)
+    assert lengths_of(rows.seconds, rows.whole) == pytest.approx([1, 2.92, 8.55, 25], abs=0.01)
+    sample = rows.sample(100)
+    assert np.bincount(sample.whole).tolist() == [60, 100]
+    assert np.bincount(sample.whole, sample.weights) == pytest.approx([20, 20])

@@ -51,6 +51,20 @@ def test_vectors_come_out_under_the_users_ids_and_embed_gives_the_same(followed)
     )
 
 
+def test_embed_takes_ids_and_speakers_from_a_table_and_keeps_a_row_for_a_bad_file(followed):
+    (folder := followed[0]).joinpath("ids.csv").write_text(
+        "path,id,speaker\nann/1.wav,one,ann\nids.csv,two,ann"
+    )
+    options = ["-o", "ann.npz", "--ids", "ids.csv", "--kaldi", "kaldi"]
+    done = accent("embed", "mine/results/model", "ann/1.wav", "ids.csv", *options, cwd=folder, check=False)
+    found = np.load(folder / "ann.npz")
+    assert done.returncode == 1 and (folder / "kaldi/utt2spk").read_text() == "one ann\n"
+    assert found["id"].tolist() == ["one", "two"] and np.isnan(found["ivector"][:, 0]).tolist() == [
+        False,
+        True,
+    ]
+
+
 def test_the_users_vectors_and_estimator_are_tested_like_ours(followed):
     folder, _ = followed
     accuracy = {row["system"]: row for row in read_tsv(folder / "other/results/accuracy.tsv")}

@@ -14,7 +14,16 @@ ROWS = Table({"id": ["ann/1", "bob/1"], "path": ["/c/ann/1.wav", "/c/bob/1.wav"]
 def test_kaldis_text_archives_and_embeds_files_are_read_in_any_order(tmp_path):
     (tmp_path / "a.ark").write_text("bob%2F1  [ 3 4 ]\nother  [ 0 0 ]\n")
     np.savez(tmp_path / "b.npz", path=["elsewhere/ann/1.flac"], xvector=[[1, 2]])
-    assert match([tmp_path / "a.ark", tmp_path / "b.npz"], ROWS).tolist() == [[1, 2], [3, 4]]
+    assert match([tmp_path / "a.ark", tmp_path / "b.npz"], ROWS, ROWS).tolist() == [[1, 2], [3, 4]]
+
+
+def test_the_vectors_of_rows_that_are_left_out_go_to_no_other_row(tmp_path):
+    listed = Table({"id": ["ann/1", "bob/1", "cat/1"], "path": [*ROWS["path"], "/c/cat/1.wav"]})
+    np.savez(tmp_path / "v.npz", id=["cat/1", "x/1", "bob/1", "ann/1"], vectors=[[3], [9], [2], [1]])
+    assert match([tmp_path / "v.npz"], ROWS, listed).tolist() == [[1], [2]]
+    np.savez(tmp_path / "v.npz", id=["cat/1"], vectors=[[3]])
+    with pytest.raises(AccentError, match="none for the row"):
+        match([tmp_path / "v.npz"], ROWS.where(slice(1)), listed)
 
 
 @pytest.mark.parametrize(
@@ -31,7 +40,7 @@ def test_kaldis_text_archives_and_embeds_files_are_read_in_any_order(tmp_path):
 def test_vectors_that_do_not_fit_are_refused_by_name(tmp_path, arrays, message):
     np.savez(tmp_path / "v.npz", **arrays)
     with pytest.raises(AccentError, match=message):
-        match([tmp_path / "v.npz"], ROWS)
+        match([tmp_path / "v.npz"], ROWS, ROWS)
 
 
 @pytest.mark.parametrize(

@@ -60,8 +60,10 @@ def voice(seed, sounds, room, own=None):
     said = np.roll(SYLLABLES[:5], sounds)[random.choice(5, 12, p=[0.5, 0.3, 0.1, 0.05, 0.05])]
     if own is not None:
         said = np.resize(np.random.default_rng(own).choice(SYLLABLES, 3, replace=False), 12)
-    pieces = [soxr.resample(spoken(str(it)), RATE * random.uniform(0.97, 1.03), RATE) for it in said]
-    speech = np.concatenate([np.resize(it, 2000) * (place % 6 != 3) for place, it in enumerate(pieces)])
+    pieces = [soxr.resample(spoken(str(it)), RATE * random.uniform(0.85, 1.25), RATE) for it in said]
+    speech = np.concatenate(
+        [np.pad(it, (0, 2000))[:2000] * (place % 6 != 3) for place, it in enumerate(pieces)]
+    )
     return speech + lfilter([3e-4], [1, 0.7 * (room - 1)], random.normal(size=len(speech)))
 
 
@@ -111,7 +113,7 @@ def test_every_system_is_tabulated_and_the_planted_accents_are_found(run):
         ("1", 1),
         ("3", 3),
         ("5", 5),
-        ("10", 6),
+        ("10", 5),
     ]
     assert float(seconds[-1]["accuracy"]) > 80 and all(row["calibration_error"] for row in seconds)
     assert list(rows_of(run, "unknown", "accent")) == ["all", *sorted(ACCENTS)]

@@ -95,7 +95,7 @@ def test_a_second_of_speech_is_answered_and_a_speakers_files_can_be_pooled(
     soundfile.write(corpus / "second.wav", speech[:9000], 8000)
     second, whole = model.predict(corpus / "second.wav", corpus / "scottish0.wav")
     assert second.probabilities and max(second.probabilities.values()) < whole.probability
-    [row] = table(accent("predict", moved, folder, "--pool"))
+    [row] = table(accent("predict", moved, folder, "--pool", "--text", "word"))
     assert (row["path"], row["accent"]) == (str(folder), "scottish") and "tune.wav was left out" in row[
         "note"
     ]

@@ -23,11 +23,11 @@ def probabilities_of(scores: np.ndarray) -> np.ndarray:
     return np.exp(log_softmax(np.nan_to_num(scores)))
 
 
-def lengths_of(seconds: np.ndarray | None) -> list[float]:
-    """Evenly spread in log time over nearly all the rows. Beyond them, a weight stays as it is."""
-    if seconds is None or not len(seconds):
+def lengths_of(seconds: np.ndarray, whole: np.ndarray) -> list[float]:
+    """Evenly spread in log time over nearly all the whole rows, and nearly all the clips however few."""
+    if not (ranges := [np.quantile(seconds[kind], [0.05, 0.95]) for kind in (whole, ~whole) if kind.any()]):
         return []
-    shortest, longest = np.maximum(np.quantile(seconds, [0.05, 0.95]), 0.5)
+    shortest, longest = np.maximum([np.min(ranges), np.max(ranges)], 0.5)
     steps = np.ceil(np.log(longest / shortest) / np.log(LENGTH_RATIO))
     return np.geomspace(shortest, longest, int(steps) + 1).tolist()
 

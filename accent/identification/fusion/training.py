@@ -46,13 +46,13 @@ def fit(
     labels: np.ndarray,
     weights: np.ndarray,
     offsets: bool = True,
-    seconds: np.ndarray | None = None,
+    by_length: Rows | None = None,
 ) -> Fusion:
     """Fit on each member's (rows, accents) scores, with the rows' accent numbers and speaker weights.
 
     No weight is negative, so a useless member is dropped. Without `offsets`, one member is only calibrated:
-    its answers stay as they were. Rows that a member gave no scores are left out. With the rows' `seconds`
-    of speech, the weights depend on those.
+    its answers stay as they were. Rows that a member gave no scores are left out. With `by_length`, the
+    weights depend on those rows' seconds of speech.
     """
     stacked = np.array(list(scores.values()), dtype=float)
     scored = given(stacked).all(axis=0)
@@ -63,8 +63,8 @@ def fit(
     spread = np.sqrt(np.mean(stacked**2, axis=2) @ weights / max(weights.sum(), 1e-9))
     spread[spread < 1e-9] = np.inf
     stacked /= spread[:, None, None]
-    seconds = None if seconds is None else seconds[scored]
-    lengths = lengths_of(seconds)
+    seconds = by_length.seconds[scored] if by_length else np.ones(rows)
+    lengths = lengths_of(seconds, by_length.whole[scored]) if by_length else []
     knots = max(len(lengths), 1)
     count = members * knots
     stacked = (stacked[:, None] * shares(lengths, seconds)[..., None]).reshape(count, rows, accents)
@@ -99,7 +99,7 @@ def cross_fit(scores: Systems, rows: Rows, by_length: bool = False) -> tuple[Fus
 
     def fitted(seen: np.ndarray) -> Fusion:
         own = rows.where(seen)
-        return fit(_rows(scores, seen), own.labels, evidence(own), seconds=own.seconds if by_length else None)
+        return fit(_rows(scores, seen), own.labels, evidence(own), by_length=own if by_length else None)
 
     def held_out(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
         return fitted(seen).log_probabilities(_rows(scores, held), rows.seconds[held])
@@ -124,7 +124,7 @@ def fuse_families(
         fusions, own = {}, rows.where(seen)
         for name, members in memberships(scores, needing_text, supplied).items():
             used = {member: filled[member][seen] for member in members}
-            fusion = fit(used, own.labels, evidence(own), seconds=own.seconds)
+            fusion = fit(used, own.labels, evidence(own), by_length=own)
             fused = fusion.log_probabilities(used, own.seconds)
             # One that gives all its training rows one accent has learnt only which is the commonest.
             learnt = len(set(fused[given(fused)].argmax(axis=1).tolist())) > 1

@@ -32,21 +32,23 @@ def _read(path: Path) -> list[tuple[str, np.ndarray]]:
         raise AccentError(f"vectors: {path} cannot be read ({error!r}). {FORMS}") from None
 
 
-def match(files: Sequence[Path], rows: Table) -> np.ndarray:
-    """(rows, dimensions). A vector's name is a row's id, or enough of its path."""
-    matcher, found, problems = Matcher(rows), dict[int, tuple[int, np.ndarray]](), []
+def match(files: Sequence[Path], rows: Table, listed: Table) -> np.ndarray:
+    """(rows, dimensions). A vector's name is a row's id or part of its path, among all that were `listed`."""
+    used = set(rows["id"])
+    others = listed.where(np.array([name not in used for name in listed["id"]], bool))
+    matcher = Matcher(Table({name: np.r_[rows[name], others[name]] for name in ("id", "path")}))
+    found, problems, unclear = dict[int, tuple[int, np.ndarray]](), [], dict[int, str]()
     for path in files:
         for name, vector in _read(path):
             closeness, places = matcher.find(name)
             if len(places) > 1:
-                problems.append(
-                    f'{path.name}: "{name}" fits several rows. Name the vectors by the rows\' ids.'
-                )
+                problem = f'{path.name}: "{name}" fits several rows. Name the vectors by the rows\' ids.'
+                unclear |= dict.fromkeys(places, problem)
             elif places and (earlier := found.get(places[0], (-1, vector)))[0] <= closeness:
                 if earlier[0] == closeness and not np.array_equal(earlier[1], vector):
                     problems.append(f'{path.name}: "{name}" has a second vector. Keep one.')
                 found[places[0]] = closeness, vector
-    stop(problems)
+    stop([*problems, *sorted({unclear[at] for at in range(len(rows)) if at in unclear and at not in found})])
     stop(
         [
             f'vectors: there is none for the row "{name}".'

@@ -3,13 +3,15 @@
 from typing import TYPE_CHECKING
 
 from accent.acoustic import BASELINE
+from accent.corpus.views import WHOLE
 from accent.plugins import Prepared
 from accent.recognition.recogniser import Recogniser
 
 if TYPE_CHECKING:
     from accent.corpus.experiment import Experiment
 
-TABLES = ("asr_problems", "missing_words", "text_overlap", "tokens", "vowels")
+TABLES = ("asr_problems", "missing_words", "text_overlap")
+PHONETICS = ["results/tokens.tsv", "results/vowels.tsv", "results/textgrids"]
 
 
 def graph_folder(experiment: "Experiment", fold: str) -> str:
@@ -32,7 +34,8 @@ def prepared(experiment: "Experiment", fold: str = "all") -> Prepared:
         + 60 * experiment.hours()
         + (20 * asr.lm.arpa.stat().st_size // 2**20 if asr.lm.arpa else 0),
         offers={
-            "results": [*(f"results/{name}.tsv" for name in TABLES), "results/textgrids"],
+            "results": [f"results/{name}.tsv" for name in TABLES],
+            "phonetics": PHONETICS * any(experiment.datasets[WHOLE].rows["text"]),
             "transcripts": ["work/asr/forced.ctm", "work/asr/forced.mlf"],
         },
     )

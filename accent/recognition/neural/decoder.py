@@ -67,6 +67,7 @@ class Decoder:
         self.tail = self.row(weights.floats("tail"), {})
 
     @cached_property
+    @torch.inference_mode(False)
     def logits(self) -> Layer:
         return (
             _int8_logits(self.words)

@@ -8,6 +8,7 @@ from statistics import fmean
 import numpy as np
 import torch
 
+from accent.corpus.detector import seconds_of
 from accent.corpus.sampling import spread_rows
 from accent.corpus.table import Speech, Table
 from accent.files import read_json, write_json
@@ -19,7 +20,8 @@ INDEX = "languages.json"
 COMMON = 0.25  # the mean probability on training speech from which a language is the corpus's
 LOOKS = (3.0, 15.0)  # seconds. The longer look is taken only where the shorter one leaves doubt
 DOUBT = 0.5
-LEAST = 0.02
+LEAST = 0.15  # just under the heaviest accents that were tried, of Mandarin-speaking children
+SURE_SECONDS = 4.0  # on less speech, the guess must be the surer
 SPEAKERS = 100
 
 
@@ -49,15 +51,17 @@ class Languages:
     least: float  # the probability of those below which speech is taken for another language
     looks: Sequence[float] = LOOKS
     doubt: float = DOUBT
+    sure_seconds: float = SURE_SECONDS
 
     def _closest_look(self, speech: Speech) -> tuple[float, str]:
-        """The known languages' probability, and the likeliest language."""
+        """The known languages' probability, raised for short speech, and the likeliest language."""
         for seconds in self.looks:
             found = probabilities(self.whisper, speech, seconds)
             own = sum(found[name] for name in self.known)
             if own >= self.doubt or len(speech.samples) <= seconds * speech.rate:
                 break
-        return own, max(found, key=found.__getitem__)
+        heard = len(speech.samples) / speech.rate if speech.spans is None else seconds_of(speech.spans)
+        return own / min(1, (heard + 1e-9) / self.sure_seconds) ** 0.5, max(found, key=found.__getitem__)
 
     def others(self, speech: Sequence[Speech], threads: int = 1) -> list[str]:
         """For each recording, why it is taken for another language, if it is."""
@@ -69,11 +73,13 @@ class Languages:
     @classmethod
     def load(cls, folder: Path) -> "Languages":
         stored = read_json(folder / INDEX)
-        return cls(shared_whisper(folder.with_name(stored.pop("part")), stored["known"][0]), **stored)
+        return cls(shared_whisper(folder.with_name(stored.pop("whisper")), stored["known"][0]), **stored)
 
 
 def sample(clips: Table) -> list[str]:
     """The keys of some training speakers' longest clips up to 10 s."""
+    if not len(clips):
+        return []
     clips = clips.where(clips["train"] & (clips["clip"] <= 10))
     order = np.argsort(-clips["clip"], kind="stable")
     clips = clips.where(order[np.unique(clips["speaker_key"][order], return_index=True)[1]])
@@ -100,5 +106,5 @@ def learn(source: Path, part: str, speech: Sequence[Speech], folder: Path, threa
     ]
     lowest = [own for own, _ in ordered_map(Languages(whisper, known, 0)._closest_look, doubted, threads)]
     least = min([LEAST, *(own / 2 for own in lowest)])
-    write_json(folder / INDEX, {"part": part, "known": known, "least": least, "looks": LOOKS, "doubt": DOUBT})
+    write_json(folder / INDEX, vars(Languages(whisper, known, least)) | {"whisper": part})
     return True

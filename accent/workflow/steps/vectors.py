@@ -5,8 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from accent.corpus.detector import load_spans
+from accent.corpus.listing import LEFT_OUT, listed_rows
 from accent.corpus.stored import StoredSpeech
 from accent.corpus.table import Table, places_of, scored_rows
+from accent.corpus.views import WHOLE
+from accent.files import read_json
 from accent.identification.export import write_kaldi
 from accent.identification.families import family
 from accent.identification.rows import Rows
@@ -16,8 +19,12 @@ from accent.identification.vectors.reading import match
 from accent.plugins import Bind, PlugIn, resolve
 
 
-def read(table: Table, corpus: Table, files: list[Path], supplied: Path) -> None:
-    found = dict(zip(corpus["key"].tolist(), match(files, corpus), strict=True))
+def read(table: Table, corpus: Table, listing: Path, files: list[Path], supplied: Path) -> None:
+    listed, left_out = listed_rows(listing, WHOLE, ["id", "path"]), read_json(listing / LEFT_OUT)
+    everything = {
+        name: [*listed[name], *(row[at] for row in left_out)] for at, name in enumerate(("id", "path"))
+    }
+    found = dict(zip(corpus["key"].tolist(), match(files, corpus, Table(everything)), strict=True))
     means = [np.mean([found[key] for key in parents.split()], axis=0) for parents in table["parents"]]
     np.savez(supplied, keys=table["key"], vectors=means)
 
