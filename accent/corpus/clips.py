@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from accent.corpus.detector import seconds_of, spoken_part
 from accent.corpus.sampling import spread_rows
+from accent.corpus.spans import seconds_of, spoken_part
 from accent.corpus.table import Table
 from accent.corpus.views import Piece
 from accent.files import digest

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,15 +13,15 @@ import numpy as np
 import soxr
 from platformdirs import user_cache_path
 
+from accent.corpus.spans import seconds_of
 from accent.errors import AccentError
-from accent.files import checksum, load_constants, read_json, save_constants
+from accent.files import checksum, load_constants, save_constants
 
 # The package requires PyTorch, which this one file of it does not. So it is no dependency of ours.
 PACKAGE, FILE = "silero-vad==6.3", "silero_vad/data/silero_vad_16k_sequence.onnx"
 SHA256 = "b8918bcf4e9e13870dd43a6eda22ab4faaa0afcb22b9c7cd6bc85900d30cffca"
 RATE, FRAME, CONTEXT = 16000, 512, 64
 FRAME_SECONDS = FRAME / RATE
-MARGIN, SHORT_PAUSE = 0.1, 0.3  # seconds
 NO_SPEECH = "no speech was found in the audio"
 FIRST_BLOCKS, BLOCK = (48, 96, 192), 512  # frames. The first ones settle whether there is any speech
 
@@ -68,20 +68,6 @@ class Thresholds:
 
 
 THRESHOLDS = Thresholds()
-
-
-def seconds_of(spans: np.ndarray, start: float = 0, end: float = np.inf) -> float:
-    """Of speech between two times."""
-    return float(np.diff(spans.clip(start, end)).sum())
-
-
-def spoken_part(spans: np.ndarray, length: int, rate: int) -> slice:
-    """The samples from just before the first span to just after the last. A short pause is left in place."""
-    first, last = (spans[0, 0], spans[-1, 1]) if len(spans) else (0, length / rate)
-    return slice(
-        round((first - MARGIN) * rate) if first > SHORT_PAUSE else 0,
-        round((last + MARGIN) * rate) if length / rate - last > SHORT_PAUSE else length,
-    )
 
 
 class Detector:
@@ -148,7 +134,3 @@ class Detector:
 def detector() -> Detector:
     """The one that checks corpora and serves runs. A saved model has its own copy."""
     return Detector()
-
-
-def load_spans(paths: Iterable[Path]) -> dict[str, np.ndarray]:
-    return {key: np.reshape(spans, (-1, 2)) for path in paths for key, spans in read_json(path).items()}

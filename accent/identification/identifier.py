@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from accent.corpus.cuts import PieceLength
-from accent.corpus.detector import Detector, seconds_of
+from accent.corpus.detector import Detector
+from accent.corpus.spans import seconds_of
 from accent.corpus.table import Speech
 from accent.identification.familiarity import Familiarity
 from accent.identification.families import family

@@ -9,8 +9,8 @@ import numpy as np
 
 from accent.corpus import folds
 from accent.corpus.clips import with_clips
-from accent.corpus.detector import load_spans
 from accent.corpus.sampling import spread_rows
+from accent.corpus.spans import load_spans
 from accent.corpus.table import Table, speaker_weights, training_rows
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from accent.corpus.audio import BadAudio, NoSound, read_recording
-from accent.corpus.detector import Detector, seconds_of
+from accent.corpus.detector import Detector
+from accent.corpus.spans import seconds_of
 from accent.corpus.table import Speech
 from accent.model.folder import Contents
 from accent.model.recordings import speech_seconds

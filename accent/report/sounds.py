@@ -8,7 +8,8 @@ from typing import Any
 import av
 import numpy as np
 
-from accent.corpus.detector import detector, spoken_part
+from accent.corpus.detector import detector
+from accent.corpus.spans import spoken_part
 from accent.corpus.stored import StoredSpeech
 from accent.report.findings import Findings
 from accent.report.phonetics.examples import examples, shown_findings

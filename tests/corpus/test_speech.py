@@ -6,8 +6,9 @@ from support import spoken, tune
 
 from accent.corpus import clips, noisy
 from accent.corpus.audio import finish
-from accent.corpus.detector import detector, seconds_of, spoken_part
+from accent.corpus.detector import detector
 from accent.corpus.listing import load_table
+from accent.corpus.spans import seconds_of, spoken_part
 from accent.corpus.table import Table
 
 SAID = "The nurse found a glass of water"

@@ -8,7 +8,8 @@ import soundfile
 from experiment import IDENTIFY, write_corpus
 from support import read_speech, run_workflow, score, spoken
 
-from accent.corpus.detector import detector, seconds_of
+from accent.corpus.detector import detector
+from accent.corpus.spans import seconds_of
 from accent.corpus.table import Speech, Table, places_of
 from accent.errors import AccentError
 from accent.identification.encoder.stored import column

@@ -1,4 +1,4 @@
-"""From audio to the report, on made-up voices whose accents are favourite syllables."""
+"""From audio to the report, on made-up voices whose accents are favourite words."""
 
 import re
 import shutil
@@ -22,28 +22,8 @@ from accent.report.summary import show
 from accent.tsv import cell, read_tsv, write_tsv
 
 RATE, SPEAKERS = 8000, 24
-SYLLABLES = [
-    "bah",
-    "shee",
-    "moo",
-    "lay",
-    "saw",
-    "knee",
-    "guy",
-    "zoo",
-    "row",
-    "vow",
-    "joy",
-    "her",
-    "fee",
-    "cat",
-    "dog",
-    "win",
-    "thumb",
-    "yes",
-    "pull",
-    "rich",
-]
+WORDS = """water morning shoes seven really glass river happy yellow nurse father three window judge money
+orange lovely voice garden usual""".split()  # noqa: SIM905
 ACCENTS = ["<i>north</i> & $x_1$", "=1+1", "_östlich 100%"]
 CONFIG = {
     "corpus": {"path": "manifest.tsv"},
@@ -57,13 +37,11 @@ CONFIG = {
 def voice(seed, sounds, room, own=None):
     """Three seconds of `sounds` (0 to 2) in a `room` (0 to 2), with pauses. `own` seeds a voice's habits."""
     random = np.random.default_rng(seed)
-    said = np.roll(SYLLABLES[:5], sounds)[random.choice(5, 12, p=[0.5, 0.3, 0.1, 0.05, 0.05])]
+    said = np.roll(WORDS[:5], sounds)[random.choice(5, 8, p=[0.5, 0.3, 0.1, 0.05, 0.05])]
     if own is not None:
-        said = np.resize(np.random.default_rng(own).choice(SYLLABLES, 3, replace=False), 12)
-    pieces = [soxr.resample(spoken(str(it)), RATE * random.uniform(0.85, 1.25), RATE) for it in said]
-    speech = np.concatenate(
-        [np.pad(it, (0, 2000))[:2000] * (place % 6 != 3) for place, it in enumerate(pieces)]
-    )
+        said = np.resize(np.random.default_rng(own).choice(WORDS, 3, replace=False), 8)
+    pieces = [soxr.resample(spoken(str(it)), RATE * random.uniform(1.0, 1.3), RATE) for it in said]
+    speech = np.concatenate([np.pad(it, (0, 3000))[:3000] * (place != 3) for place, it in enumerate(pieces)])
     return speech + lfilter([3e-4], [1, 0.7 * (room - 1)], random.normal(size=len(speech)))
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import soxr
 
 from accent.corpus import noisy
-from accent.corpus.detector import seconds_of, spoken_part
+from accent.corpus.spans import seconds_of, spoken_part
 from accent.corpus.table import Speech
 from accent.files import read_json
 

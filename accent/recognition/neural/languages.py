@@ -8,8 +8,8 @@ from statistics import fmean
 import numpy as np
 import torch
 
-from accent.corpus.detector import seconds_of
 from accent.corpus.sampling import spread_rows
+from accent.corpus.spans import seconds_of
 from accent.corpus.table import Speech, Table
 from accent.files import read_json, write_json
 from accent.parallel import ordered_map

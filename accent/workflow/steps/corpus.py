@@ -9,8 +9,9 @@ from accent.corpus import clips, cuts
 from accent.corpus.checks import is_good, with_facts
 from accent.corpus.conversion import Facts, Reader, converted, read_source
 from accent.corpus.demo.voices import record
-from accent.corpus.detector import detector, load_spans
+from accent.corpus.detector import detector
 from accent.corpus.listing import LEFT_OUT, listed_rows
+from accent.corpus.spans import load_spans
 from accent.corpus.stored import write_view
 from accent.corpus.table import Table
 from accent.corpus.verdict import rejected_rows

@@ -4,7 +4,7 @@ import contextlib
 from pathlib import Path
 
 from accent.corpus.clips import CLIPS
-from accent.corpus.detector import load_spans
+from accent.corpus.spans import load_spans
 from accent.corpus.table import Speech
 from accent.identification.encoder.pooling import load_network
 from accent.identification.encoder.stored import write_embeddings

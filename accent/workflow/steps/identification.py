@@ -7,7 +7,8 @@ from typing import Annotated
 import numpy as np
 
 from accent.corpus.cuts import PieceLength
-from accent.corpus.detector import detector, load_spans
+from accent.corpus.detector import detector
+from accent.corpus.spans import load_spans
 from accent.corpus.stored import StoredSpeech, TableSpeech
 from accent.corpus.table import Table, scored_rows
 from accent.identification.families import family

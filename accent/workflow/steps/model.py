@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from accent.corpus.cuts import PieceLength
-from accent.corpus.detector import load_spans
+from accent.corpus.spans import load_spans
 from accent.corpus.stored import StoredSpeech
 from accent.corpus.table import ALL, Table, training_rows
 from accent.files import link

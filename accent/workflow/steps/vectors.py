@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from accent.corpus.detector import load_spans
 from accent.corpus.listing import LEFT_OUT, listed_rows
+from accent.corpus.spans import load_spans
 from accent.corpus.stored import StoredSpeech
 from accent.corpus.table import Table, places_of, scored_rows
 from accent.corpus.views import WHOLE
