@@ -3,16 +3,16 @@
 from accent.identification.ivector.grid import grid_of
 
 grid = grid_of(plan)
+BACKENDS = plan.settings.backends.model_dump(exclude={"estimators"})
 
 
 rule fit_backends:
     """Project and classify the i-vectors of one UBM, in the fold and in each of its inner folds."""
     input:
-        **plan.heard_inputs(),
+        table=plan.table(),
         ubm="work/ivector/{fold}/{size}/final.dubm",
         extractors=expand("work/ivector/{{fold}}/{{size}}/{dim}/final.ie", dim=grid.dims),
         ivectors=expand("work/ivector/{{fold}}/{{size}}/{dim}/ivectors.ark", dim=grid.dims),
-        clip_ivectors=expand("work/ivector/{{fold}}/{{size}}/{dim}/clips.ark", dim=grid.dims),
     output:
         fitted=expand("work/ivector/{{fold}}/{{size}}/{dim}/backends.npz", dim=grid.dims),
         scores="work/ivector/{fold}/{size}/systems.npz",
@@ -29,9 +29,37 @@ rule fit_backends:
     params:
         **plan.step(
             "backends.classify",
-            backends=plan.settings.backends.model_dump(exclude={"estimators"}),
-            **plan.heard_columns(),
+            table=plan.labels(),
+            backends=BACKENDS,
+            inner_folds=plan.settings.inner_folds,
+            seed=plan.settings.seed,
         ),
+    shell:
+        RUN
+
+
+rule hear_clips:
+    """Extract the clips' i-vectors under one UBM, and score the training speakers' clips out of sample."""
+    input:
+        **plan.heard_inputs(),
+        feats=plan.files("clips", "sdc.ark"),
+        statistics=expand("work/ivector/{{fold}}/{{size}}/statistics/{batch}.ark", batch=list(grid.batches)),
+        ubm="work/ivector/{fold}/{size}/final.dubm",
+        extractors=expand("work/ivector/{{fold}}/{{size}}/{dim}/final.ie", dim=grid.dims),
+    output:
+        ivectors=expand("work/ivector/{{fold}}/{{size}}/{dim}/clips.ark", dim=grid.dims),
+        scores="work/ivector/{fold}/{size}/clip-systems.npz",
+    log:
+        "logs/hear_clips/{fold}-{size}.log",
+    benchmark:
+        "work/times/hear_clips/{fold}-{size}.tsv"
+    conda:
+        KALDI
+    resources:
+        mem_mb=lambda w: plan.table_mb + 2 * int(w.size) + grid.memory_mb(int(w.size), grid.dims[-1]),
+        runtime=20,
+    params:
+        **plan.step("backends.hear_clips", backends=BACKENDS, **plan.heard_columns()),
     shell:
         RUN
 

@@ -3,7 +3,6 @@
 from accent.identification.ivector.grid import grid_of, half_codebook
 
 grid = grid_of(plan)
-BATCHES = plan.batches("sdc.ark", 8, clips=False)
 
 
 rule ivector_features:
@@ -84,7 +83,7 @@ rule ubm_statistics:
     input:
         table=plan.table(),
         ubm="work/ivector/{fold}/{size}/final.dubm",
-        feats=lambda w: BATCHES[w.batch],
+        feats=lambda w: grid.batches[w.batch],
     output:
         statistics="work/ivector/{fold}/{size}/statistics/{batch}.ark",
         posteriors=grid.for_kaldi("work/ivector/{fold}/{size}/posteriors/{batch}.scp"),
@@ -109,13 +108,13 @@ rule train_extractor:
     input:
         table=plan.table(),
         ubm="work/ivector/{fold}/{size}/final.dubm",
-        statistics=expand("work/ivector/{{fold}}/{{size}}/statistics/{batch}.ark", batch=list(BATCHES)),
+        statistics=expand("work/ivector/{{fold}}/{{size}}/statistics/{batch}.ark", batch=list(grid.batches)),
         feats=plan.files(plan.identified, "sdc.ark"),
         posteriors=grid.for_kaldi(
-            expand("work/ivector/{{fold}}/{{size}}/posteriors/{batch}.scp", batch=list(BATCHES))
+            expand("work/ivector/{{fold}}/{{size}}/posteriors/{batch}.scp", batch=list(grid.batches))
         ),
         frames=grid.for_kaldi(
-            expand("work/ivector/{{fold}}/{{size}}/posteriors/{batch}.ark", batch=list(BATCHES))
+            expand("work/ivector/{{fold}}/{{size}}/posteriors/{batch}.ark", batch=list(grid.batches))
         ),
     output:
         extractor="work/ivector/{fold}/{size}/{dim}/final.ie",
@@ -138,28 +137,5 @@ rule train_extractor:
             passes=grid.passes,
             seed=plan.settings.seed,
         ),
-    shell:
-        RUN
-
-
-rule extract_clips:
-    """The clips' i-vectors under each extractor of a UBM, as a saved model finds them."""
-    input:
-        feats=plan.files("clips", "sdc.ark"),
-        ubm="work/ivector/{fold}/{size}/final.dubm",
-        extractors=expand("work/ivector/{{fold}}/{{size}}/{dim}/final.ie", dim=grid.dims),
-    output:
-        ivectors=expand("work/ivector/{{fold}}/{{size}}/{dim}/clips.ark", dim=grid.dims),
-    log:
-        "logs/extract_clips/{fold}-{size}.log",
-    benchmark:
-        "work/times/extract_clips/{fold}-{size}.tsv"
-    conda:
-        KALDI
-    resources:
-        mem_mb=lambda w: 1000 + int(w.size) + grid.memory_mb(int(w.size), grid.dims[-1]),
-        runtime=20,
-    params:
-        **plan.step("ivector.extract_clips"),
     shell:
         RUN

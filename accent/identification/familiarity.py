@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from accent.identification.backends.fitted import unit
 from accent.identification.fusion.model import lengths_of, shares
 from accent.identification.ridge import standardiser
 from accent.identification.rows import Rows
@@ -49,6 +50,7 @@ def _nearness(scores: np.ndarray, means: np.ndarray, precisions: np.ndarray) -> 
 @dataclass(frozen=True)
 class Familiarity:
     mean: np.ndarray  # (dimensions,)
+    scale: np.ndarray  # (dimensions,)
     weights: np.ndarray  # (dimensions, accents)
     lengths: np.ndarray  # (lengths,) seconds of speech, for each of which there are:
     means: np.ndarray  # (lengths, 1 + accents, accents)
@@ -59,7 +61,7 @@ class Familiarity:
 
     def __call__(self, vectors: np.ndarray, seconds: np.ndarray) -> np.ndarray:
         """From 0 to 1 for each row. Few speakers cannot show that a row is rare, so they set a floor."""
-        scores, found = (vectors - self.mean) @ self.weights, np.zeros(len(vectors))
+        scores, found = unit((vectors - self.mean) * self.scale) @ self.weights, np.zeros(len(vectors))
         for at, share in enumerate(shares(self.lengths.tolist(), seconds)):
             nearness = _nearness(scores, self.means[at], self.precisions[at])
             below = np.interp(nearness, self.quantiles[at], np.linspace(0, 1, self.quantiles.shape[1]))
@@ -81,7 +83,8 @@ class Learner:
     def __init__(self, vectors: np.ndarray, rows: Rows) -> None:
         self.rows, vectors = rows, vectors.astype(np.float32)
         self.mean, self.scale = standardiser(vectors, rows.weights)
-        self.points = (vectors - self.mean) * self.scale
+        # At unit length, since an extractor leaves new speakers' vectors shorter than its own speakers'.
+        self.points = unit((vectors - self.mean) * self.scale)
         self.gram = (self.points @ self.points.T).astype(float)
         self.inverse = np.linalg.inv(
             self.gram + 1 + np.diag(PENALTY / rows.weights)
@@ -115,6 +118,6 @@ class Learner:
             found.append(
                 (*_forms(scores, labels, mass), quantiles, len(set(rows.speakers[share > 0.25].tolist())))
             )
-        weights = self.scale[:, None] * (self.points.T @ duals.astype(np.float32))
+        weights = self.points.T @ duals.astype(np.float32)
         parts = [np.array(it) for it in (lengths, *zip(*found, strict=True), THRESHOLD)]
-        return Familiarity(self.mean, weights, *parts)
+        return Familiarity(self.mean, self.scale, weights, *parts)

@@ -11,7 +11,7 @@ STAGES: dict[str, dict[str, float]] = {
     },
     "Training i-vector extractors": {
         **{"ivector_features": 3, "grow_codebook": 1, "train_ubm": 2, "ubm_statistics": 2},
-        **{"train_extractor": 4, "extract_clips": 2},
+        **{"train_extractor": 4},
     },
     "Training the baseline recogniser": {
         "recogniser_features": 3,
@@ -23,7 +23,14 @@ STAGES: dict[str, dict[str, float]] = {
     "Recognising phones": {"adapt_phone_recognisers": 1, "recognise_phones": 80},
     "Running the pretrained encoder": {"fetch_encoder": 2, "fetch_decoder": 3, "embed": 500},
     "Fitting and fusing accent classifiers": {
-        **{"fit_backends": 2, "fit_family": 4, "fuse": 0.5, "identify_view": 30, "vote_on_test": 1},
+        **{
+            "fit_backends": 2,
+            "hear_clips": 5,
+            "fit_family": 4,
+            "fuse": 0.5,
+            "identify_view": 30,
+            "vote_on_test": 1,
+        },
         **dict.fromkeys(("control_silence", "read_vectors", "family_vectors", "fit_estimator"), 0.3),
     },
     "Adapting Whisper": {

@@ -28,7 +28,7 @@ def test_an_accent_that_is_left_out_is_as_if_it_had_never_been_there():
     peer = Ridge(PENALTY, fit_intercept=False).fit(
         points[known], np.eye(5)[rows.labels[known]][:, [0, 1, 3, 4]]
     )
-    np.testing.assert_allclose(learner.fit(2).weights, learner.scale[:, None] * peer.coef_.T[:-1], atol=1e-4)
+    np.testing.assert_allclose(learner.fit(2).weights, peer.coef_.T[:-1], atol=1e-4)
 
 
 def test_known_speech_is_seldom_turned_away_at_any_length_and_an_unknown_accent_is(tmp_path):

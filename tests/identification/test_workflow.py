@@ -137,6 +137,7 @@ def test_changing_a_back_end_reruns_no_extractor(run):
     rules = set(re.findall(r"^(?:local)?rule (\w+):", planned.stdout + planned.stderr, re.MULTILINE))
     assert rules == {
         "fit_backends",
+        "hear_clips",
         "fit_family",
         "vote_on_test",
         "fuse",

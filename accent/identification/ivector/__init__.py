@@ -15,7 +15,9 @@ def _prepared(experiment: "Experiment", fold: str) -> Prepared:
     grid = grid_of(experiment)
     return Prepared(
         files={
-            "systems": [f"work/ivector/{fold}/{size}/systems.npz" for size in grid.sizes],
+            "systems": [
+                f"work/ivector/{fold}/{size}/{it}systems.npz" for it in ("", "clip-") for size in grid.sizes
+            ],
             "fitted": grid.files([fold], "backends.npz"),
             "ivectors": grid.files([fold], "ivectors.ark") + grid.files([fold], "clips.ark"),
         },

@@ -24,6 +24,7 @@ class Grid:
     engine: str
     passes: int
     scores_mb: int  # every single system's scores a few times over, and a block of rows' i-vectors
+    batches: dict[str, list[str]]  # of files of features
 
     def files(self, folds: list[str], name: str) -> list[str]:
         """A file of every extractor."""
@@ -95,4 +96,12 @@ def grid_of(experiment: Experiment) -> Grid:
         )
     systems = len(sizes) * len(dims) * len(experiment.settings.backends.pairings) + 20
     scores_mb = 400 + len(rows) * len(experiment.accents) * systems // 40_000 + len(sizes) * sum(dims) // 20
-    return Grid(sizes, dims, len(rows), settings.engine, settings.passes, scores_mb)
+    return Grid(
+        sizes,
+        dims,
+        len(rows),
+        settings.engine,
+        settings.passes,
+        scores_mb,
+        experiment.batches("sdc.ark", 8, clips=False),
+    )

@@ -81,8 +81,8 @@ class Backends:
         )
 
 
-def load_ivectors(archives: Sequence[Path], keys: np.ndarray) -> np.ndarray:
-    found = dict(stream(archives, read_vectors, set(keys.tolist())))
+def load_ivectors(archive: Path, keys: np.ndarray) -> np.ndarray:
+    found = dict(stream([archive], read_vectors, set(keys.tolist())))
     return np.array([found[key] for key in keys.tolist()])
 
 

@@ -1,6 +1,7 @@
 """Votes among the i-vector systems: picked on inner scores and, as the paper seems to, on test results."""
 
 import logging
+from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from accent.identification.family import Reader
 from accent.identification.ivector.features import FEATURES
 from accent.identification.ivector.model import voter_of
 from accent.identification.rows import Rows
-from accent.identification.scores import Systems, load_scores
+from accent.identification.scores import Systems, load_scores, scores_of
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,13 @@ def fit(
     rows: Rows, read: Reader, folder: Path, systems: list[Path], fitted: list[Path], seed: int
 ) -> Systems:
     """Pick the voters among all systems, and in each group. A row's own voters are picked without it."""
-    singles = {each.system: each.scores for path in systems for each in load_scores(path)}
+    tables = sorted(
+        (each for path in systems for each in load_scores(path)), key=lambda each: voter_of(each.system)
+    )
+    singles = {
+        name: scores_of(list(own), rows.keys).astype(np.float32)
+        for name, own in groupby(tables, lambda each: each.system)
+    }
     voters, arrays = [voter_of(name) for name in singles], list(singles.values())
 
     def elect(places: np.ndarray) -> tuple[list, np.ndarray]:

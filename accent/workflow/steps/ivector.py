@@ -15,7 +15,7 @@ from accent.identification.ivector.features import features
 from accent.identification.ivector.model import Backends, load_ivectors
 from accent.identification.ivector.training import ExtractorTraining, train_ubm, ubm_sample
 from accent.identification.ivector.ubm import Statistics
-from accent.kaldi.archives import read_waves, stream, write_matrices, write_vectors
+from accent.kaldi.archives import read_waves, stream, write_matrices
 from accent.kaldi.gmm import DiagonalGmm
 
 PLOTTED_ROWS = 600
@@ -89,17 +89,8 @@ def extractor(
     training.extract(extractor, set(table["key"].tolist()), ivectors)
 
 
-def extract_clips(feats: list[Path], ubm: Path, extractors: list[Path], ivectors: list[Path]) -> None:
-    from accent.identification.ivector.extract import ivectors_of
-
-    frames = dict(stream(feats))
-    for path, vectors in zip(ivectors, ivectors_of(list(frames.values()), ubm, extractors), strict=True):
-        with path.open("wb") as file:
-            write_vectors(file, zip(frames, vectors, strict=True))
-
-
 def project(table: Table, fold: str, ivectors: Path, backends: Path, points: Path) -> None:
     tested = table.where(scored_rows(table, fold))
     tested = tested.where(spread_rows(tested["accent"], tested["speaker_key"], PLOTTED_ROWS))
-    projected = Backends.load(backends).projected(load_ivectors([ivectors], tested["key"]))
+    projected = Backends.load(backends).projected(load_ivectors(ivectors, tested["key"]))
     np.savez(points, allow_pickle=False, accents=tested["accent"], speakers=tested["speaker"], **projected)
