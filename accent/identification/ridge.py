@@ -57,7 +57,9 @@ def standardiser(
     return mean, (varies / np.where(varies, deviation, 1) / np.sqrt(max(varies.sum(), 1))).astype(np.float32)
 
 
-def train(vectors: np.ndarray, rows: Rows, standardise: bool = True) -> tuple[Ridge, np.ndarray]:
+def train(
+    vectors: np.ndarray, rows: Rows, standardise: bool = True, penalties: tuple[float, ...] = PENALTIES
+) -> tuple[Ridge, np.ndarray]:
     """The classifier of the training rows, and (rows, penalties, accents) scores that are out of sample.
 
     `vectors` is (rows, dimensions), with NaN for what is missing. Columns that are on one scale already
@@ -75,7 +77,7 @@ def train(vectors: np.ndarray, rows: Rows, standardise: bool = True) -> tuple[Ri
 
         factors = (
             cho_factor(gram + penalty * np.eye(len(gram)), overwrite_a=True, check_finite=False)
-            for penalty in PENALTIES
+            for penalty in penalties
         )
         return np.stack([cho_solve(factor, right, check_finite=False) for factor in factors], axis=1)
 
@@ -99,5 +101,5 @@ def train(vectors: np.ndarray, rows: Rows, standardise: bool = True) -> tuple[Ri
 
     inner = rows.out_of_sample(lambda seen, held: np.tensordot(points[held], fit(seen), axes=1))
     weights = fit(everyone).astype(np.float32)
-    ridge = Ridge(mean, weights[:-1] * scale[:, None, None], weights[-1], PENALTIES)
+    ridge = Ridge(mean, weights[:-1] * scale[:, None, None], weights[-1], penalties)
     return ridge, inner

@@ -2,7 +2,6 @@
 
 import shutil
 
-import kaldi_io
 import numpy as np
 import pytest
 from experiment import IDENTIFY, edit_manifest, write_corpus
@@ -12,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from support import accent
 
+from accent.kaldi import process
 from accent.tsv import read_tsv
 
 LABELS = {"received": "<b>x</b>", "scottish": "scottish", "american": "american"}
@@ -41,9 +41,12 @@ def test_vectors_come_out_under_the_users_ids_and_embed_gives_the_same(followed)
     assert sorted(by_id) == sorted(row["path"] for row in read_tsv(folder / "manifest.tsv"))
     assert embedded["path"].tolist() == ["new.wav", "ann/1.wav", "ann/2.wav"]
     np.testing.assert_allclose(embedded["ivector"][0], by_id["scottish0.wav"], atol=1e-3)
-    with (folder / "mine/results/vectors/ivector.ark").open("rb") as file:
-        archive = dict(kaldi_io.read_vec_flt_ark(file))
-    assert list(archive) == sorted(by_id) and np.array_equal(archive["american3.wav"], by_id["american3.wav"])
+    copied = process.run(
+        ["copy-vector", "ark:-", "ark,t:-"], feed=(folder / "mine/results/vectors/ivector.ark").read_bytes()
+    )
+    archive = {key: values for key, _, *values, _ in map(str.split, copied.stdout.decode().splitlines())}
+    assert list(archive) == sorted(by_id)
+    np.testing.assert_allclose(np.array(archive["american3.wav"], float), by_id["american3.wav"], atol=1e-4)
     assert "american3.wav american3\n" in (folder / "mine/results/vectors/utt2spk").read_text()
     assert (
         "new.npz exists already"

@@ -91,7 +91,7 @@ def test_every_system_is_tabulated_and_the_planted_accents_are_found(run):
         ("1", 1),
         ("3", 3),
         ("5", 5),
-        ("10", 5),
+        ("10", 6),
     ]
     assert float(seconds[-1]["accuracy"]) > 80 and all(row["calibration_error"] for row in seconds)
     assert list(rows_of(run, "unknown", "accent")) == ["all", *sorted(ACCENTS)]

@@ -1,6 +1,7 @@
 import logging
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from accent.scoring.wer import count, line_up
@@ -154,3 +155,10 @@ def test_a_gain_overall_does_not_excuse_harm_to_one_accent():
 )
 def test_transcripts_borrow_the_case_and_punctuation_that_they_lack(text, heard, targets):
     assert Style(["So I like Paris."]).targets(text, heard) == targets
+
+
+@pytest.mark.parametrize("change", np.random.default_rng(0).uniform(6, 40, 10))
+def test_one_speaker_alone_neither_proves_a_gain_nor_a_loss(change):
+    few, many = ({(accent, str(n)): 50.0 for n in range(5)} for accent in "ab")
+    assert not judge(few, few | {("a", "0"): 50 - change}).kept
+    assert judge(few | many, few | {("a", "0"): 50 + change} | dict.fromkeys(many, 10.0)).kept

@@ -20,6 +20,11 @@ from accent.identification.scores import Systems
 from accent.parallel import ordered_map
 
 
+def mean_of(layers: Systems) -> Systems:
+    """From each layer's (rows, penalties, accents) scores."""
+    return {"mean": np.mean(list(layers.values()), axis=(0, 2))}
+
+
 class LayerClassifier(Classifier):
     def __init__(self, folder: Path) -> None:
         self.folder, self.ridges = folder, load_members(folder / "ridges.npz", Ridge)
@@ -47,7 +52,7 @@ class LayerClassifier(Classifier):
         layers = zip(self.ridges.items(), np.stack([one.layers for one in observed], axis=1), strict=True)
         each = {name: ridge.score(vectors) for (name, ridge), vectors in layers}
         fused = self.fusion.log_probabilities(
-            members(self.ridges, each), np.array([one.seconds for one in observed])
+            mean_of(each) | members(self.ridges, each), np.array([one.seconds for one in observed])
         )
         return {"encoder": fused} | {name: scores.mean(axis=1) for name, scores in each.items()}
 

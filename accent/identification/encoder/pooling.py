@@ -53,8 +53,8 @@ class Pooling:
     level: float = 0.05  # the root mean square of each window
     speech_range: float = 1e-3  # frames 30 dB under the loud ones are pauses
     # Shares of the depth. Lower layers tell more of the voice and the room, and higher ones of the words.
-    depths: tuple[float, float] = (1 / 2, 5 / 6)
-    most_layers: int = 5
+    depths: tuple[float, float] = (1 / 2, 3 / 4)
+    most_layers: int = 4
 
     def layers(self, network: Any) -> list[int]:
         spread = np.linspace(*self.depths, self.most_layers) * network.depth

@@ -78,7 +78,7 @@ def fit_best(
     above = replace(
         recipe, decoder=True, bottleneck=TOP_BOTTLENECK, learning_rate=TOP_RATE * recipe.learning_rate
     )
-    suits, on_top = {}, {}
+    suits, on_top = dict[str, bool](), dict[str, Adapter]()
     for number, accent in enumerate(sorted({example.accent for example in fit})):
         own_fit, own_held = (
             [example for example in side if example.accent == accent] for side in (fit, held)
@@ -104,15 +104,18 @@ def fit_best(
         own = judge(own_shared if suits[accent] else own_plain, both)
         log.info("%s: its own adapter is %s: %s", accent, "kept" if own.kept else "refused", own.reason)
         if own.kept:
-            suits[accent], on_top[accent] = True, top
+            on_top[accent] = top
 
     best = Best("pooled", verdict.reason, pooled, {}, True) if verdict.kept else Best("none", verdict.reason)
-    if on_top or set(suits.values()) - {verdict.kept}:
-        mixed = Best("mixed", "", pooled, suits, verdict.kept, on_top)
+    # If the accents' own adapters harm speakers who are taken for them, the pooled one alone may not.
+    for tops in [on_top] * bool(on_top) + [{}] * bool(set(suits.values()) - {verdict.kept}):
+        mixed = Best("mixed", "", pooled, suits | dict.fromkeys(tops, True), verdict.kept, tops)
         rates = check.rates([mixed.mix(probabilities[at]) for at in split.check])
         safe = judge(plain, rates)
+        log.info("The mixture with %d accents' own adapters: %s", len(tops), safe.reason)
         if safe.kept and (not verdict.kept or fmean(rates.values()) < fmean(shared.values())):
             best = replace(mixed, reason=f"{safe.reason}, and to {fmean(shared.values()):.1f}% if pooled")
+            break
     log.info("best is %s: %s", best.choice, best.reason)
     return best
 

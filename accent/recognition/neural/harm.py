@@ -65,7 +65,10 @@ def judge(before: Rates, after: Rates) -> Verdict:
 
 
 def _clearly_positive(values: np.ndarray) -> bool:
-    return len(values) > 1 and bool(values.mean() > STANDARD_ERRORS * values.std(ddof=1) / len(values) ** 0.5)
+    """A change in one speaker alone is exactly one standard error, which rounding must not tip over."""
+    return len(values) > 1 and bool(
+        values.mean() > STANDARD_ERRORS * values.std(ddof=1) / len(values) ** 0.5 + 1e-9
+    )
 
 
 def adapt(

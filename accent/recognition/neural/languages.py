@@ -22,6 +22,7 @@ LOOKS = (3.0, 15.0)  # seconds. The longer look is taken only where the shorter 
 DOUBT = 0.5
 LEAST = 0.15  # just under the heaviest accents that were tried, of Mandarin-speaking children
 SURE_SECONDS = 4.0  # on less speech, the guess must be the surer
+MARGIN = 0.85  # of the least that any training speaker gets
 SPEAKERS = 100
 
 
@@ -105,6 +106,6 @@ def learn(source: Path, part: str, speech: Sequence[Speech], folder: Path, threa
         one for one, own in zip(speech, found, strict=True) if sum(own[name] for name in known) < DOUBT
     ]
     lowest = [own for own, _ in ordered_map(Languages(whisper, known, 0)._closest_look, doubted, threads)]
-    least = min([LEAST, *(own / 2 for own in lowest)])
+    least = min([LEAST, *(MARGIN * own for own in lowest)])
     write_json(folder / INDEX, vars(Languages(whisper, known, least)) | {"whisper": part})
     return True
