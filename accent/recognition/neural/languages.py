@@ -55,14 +55,15 @@ class Languages:
     sure_seconds: float = SURE_SECONDS
 
     def _closest_look(self, speech: Speech) -> tuple[float, str]:
-        """The known languages' probability, raised for short speech, and the likeliest language."""
+        """The known languages' probability, raised for short speech, and the likeliest other language."""
         for seconds in self.looks:
             found = probabilities(self.whisper, speech, seconds)
             own = sum(found[name] for name in self.known)
             if own >= self.doubt or len(speech.samples) <= seconds * speech.rate:
                 break
         heard = len(speech.samples) / speech.rate if speech.spans is None else seconds_of(speech.spans)
-        return own / min(1, (heard + 1e-9) / self.sure_seconds) ** 0.5, max(found, key=found.__getitem__)
+        other = max(sorted(found.keys() - self.known), key=found.__getitem__, default="")
+        return own / min(1, (heard + 1e-9) / self.sure_seconds) ** 0.5, other
 
     def others(self, speech: Sequence[Speech], threads: int = 1) -> list[str]:
         """For each recording, why it is taken for another language, if it is."""
