@@ -1,6 +1,8 @@
 """Time baseline training against Kaldi's train_mono.sh and train_deltas.sh at the same size, on two cores.
 
-python -m benchmarks.baseline MANIFEST --kaldi-source CHECKOUT [--rows 400]
+python -m benchmarks.baseline MANIFEST --kaldi-source CHECKOUT [--rows 400] [--plain]
+
+Word error is on speakers whom neither has heard. Both get the same features: with `--plain`, the paper's.
 """
 
 import argparse
@@ -23,14 +25,15 @@ from accent.corpus.audio import read_recording
 from accent.corpus.table import Table
 from accent.corpus.text import transcripts_of
 from accent.files import write_json
-from accent.kaldi.archives import read_matrices, stream, write_matrices
+from accent.kaldi.archives import write_halves, write_matrices
 from accent.kaldi.install import binary
-from accent.recognition.gmm.decoding import Decoder, Search, StateScorer
+from accent.recognition.gmm.decoding import Decoder, Search
 from accent.recognition.gmm.language import compile_graph, language_model
+from accent.recognition.gmm.states import StateScorer
 from accent.scoring.wer import count, line_up
 from benchmarks.timing import Cost, cpu_seconds, timed
 
-RATE, VOICE, HELD_OUT = 8000, "en-us", 20
+RATE, VOICE, HELD_OUT_SPEAKERS, HELD_OUT_ROWS = 8000, "en-us", 7, 200
 # The recipe gets the same features, pronunciations and subset for its monophones, and no diagnostics.
 PREPARATION = """
 utils/prepare_lang.sh --position-dependent-phones false dict '<unk>' local lang
@@ -90,7 +93,7 @@ def word_error(folder: Path, training: Table, held_out: Table, features: dict[st
     baseline, graph = Baseline(folder), Path(f"{folder}-graph")
     write_json(folder / TEXTS, training["text"].tolist())
     compile_graph(graph, baseline, language_model(baseline, LmSettings(), held_out["text"].tolist(), []), 0)
-    decoder = Decoder(graph, baseline, Search(**DecodingSettings().model_dump(exclude={"word_penalty"})))
+    decoder = Decoder(graph, baseline, Search(**DecodingSettings().search(prompts_known=False)))
     scorer, references = StateScorer(baseline.model), transcripts_of(held_out)
     heard = zip(
         references.values(), decoder.decode(([scorer], features[key]) for key in references), strict=True
@@ -99,8 +102,9 @@ def word_error(folder: Path, training: Table, held_out: Table, features: dict[st
         [count(line_up(said, result.text.split() if result else None)) for said, result in heard], axis=0
     )
     sizes = baseline.model.sizes
+    words = counts[:3].sum()
     return (
-        f"{len(sizes)} states, {sizes.sum()} Gaussians, WER {100 * counts[1:].sum() / counts[:3].sum():.1f}%"
+        f"{len(sizes)} states, {sizes.sum()} Gaussians, WER {counts[1:].sum() / words:.1%} of {words} words"
     )
 
 
@@ -111,26 +115,28 @@ def main() -> None:
     parser.add_argument(
         "--rows", type=int, default=400, help="utterances to train on; 400 take under 3 minutes"
     )
+    parser.add_argument("--plain", action="store_true", help="leave the variance of the MFCCs as it is")
     options = parser.parse_args()
     manifest, source = options.manifest.resolve(), options.kaldi_source.resolve()
-    rows = (
-        pd.read_csv(manifest, sep="\t", dtype=str)
-        .sample(frac=1, random_state=0)
-        .head(options.rows + HELD_OUT)
-    )
+    rows = pd.read_csv(manifest, sep="\t", dtype=str).sample(frac=1, random_state=0)
+    held = rows["speaker"].isin(rows["speaker"].unique()[:HELD_OUT_SPEAKERS])
+    rows = pd.concat([tested := rows[held].head(HELD_OUT_ROWS), rows[~held].head(options.rows)])
     table = Table({"key": [f"u{number:06}" for number in range(len(rows))], "text": rows["text"]})
-    held_out, training = table.where(slice(HELD_OUT)), table.where(slice(HELD_OUT, None))
+    held_out, training = table.where(slice(len(tested))), table.where(slice(len(tested), None))
+    front_end = FrontEnd(RATE, divide_by_deviation=not options.plain, halved=True)
     with tempfile.TemporaryDirectory() as temporary, contextlib.chdir(temporary), threadpool_limits(1):
         waves = (read_recording(manifest.parent / path, RATE).speech() for path in rows["path"])
         with Path("mfcc.ark").open("wb") as file:
-            write_matrices(file, FrontEnd(RATE).features(zip(table["key"], waves, strict=True), RATE))
-        features = dict(stream([Path("mfcc.ark")], read_matrices))
+            write_halves(file, front_end.statics(zip(table["key"], waves, strict=True), RATE))
+        features = dict(front_end.stored([Path("mfcc.ark")]))
         print(f"{sum(len(features[key]) for key in training['key']) / 360_000:.2f} h of speech", flush=True)
 
         Path("scratch").mkdir()
         wall, cpu = time.perf_counter(), cpu_seconds()
         said, archives = transcripts_of(training), [Path("mfcc.ark")]
-        make_baseline(Path("ours"), Path("scratch"), archives, said, {}, VOICE, "en", RATE, (None, None), 2)
+        make_baseline(
+            Path("ours"), Path("scratch"), archives, said, {}, VOICE, "en", front_end, (None, None), 2
+        )
         wall, cpu = time.perf_counter() - wall, cpu_seconds() - cpu
         error = word_error(Path("ours"), training, held_out, features)
         print(f"accent: {wall:.1f} s ({cpu:.1f} s of CPU); {error}", flush=True)

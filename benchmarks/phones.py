@@ -22,7 +22,7 @@ from accent.identification.phonotactic.ngrams import vectorise
 from accent.identification.phonotactic.recognisers import BREAK, compile_graph, recognise
 from accent.identification.phonotactic.svm import train
 from accent.identification.rows import Rows
-from accent.kaldi.archives import read_integers, read_matrices, stream, write_matrices
+from accent.kaldi.archives import read_integers, stream, write_matrices
 from accent.kaldi.process import run
 from accent.scoring.wer import count, line_up
 
@@ -33,7 +33,7 @@ def main(directory: Path) -> None:
     work = directory / "work"
     baseline, compact = (Baseline(work / "asr/baseline"), ContextFreeModel.load(directory / CONTEXT_FREE))
     table, names = Table.load(work / "data/corpus/utterances.json"), baseline.phones.names
-    features = dict(stream(sorted(work.glob("data/corpus/*/mfcc.ark")), read_matrices))
+    features = dict(baseline.front_end.stored(sorted(work.glob("data/corpus/*/mfcc.ark"))))
     alignments = dict(stream(work.glob("asr/corpus/*/ali.ark"), read_integers))
     number = {name: place for place, name in enumerate(compact.phones.tolist(), 1)}
     numbers = np.array([number.get(name, 1) for name in names])

@@ -14,13 +14,15 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from accent.acoustic.baseline import Baseline
 from accent.config import validate
 from accent.config.file import read_config
+from accent.corpus.stored import StoredSpeech
 from accent.corpus.table import Table
 from accent.corpus.text import transcripts_of
 from accent.files import read_json
 from accent.identification.scores import load_scores
-from accent.kaldi.archives import read_integers, read_matrices, stream, write_matrices
+from accent.kaldi.archives import read_integers, stream, write_matrices
 from accent.kaldi.process import run
 from accent.kaldi.workspace import workspace
 from accent.recognition.conditions import Protocol, reference_accent
@@ -45,7 +47,7 @@ def plain(
     for recipe in sorted({trial.recipe for trial in trials}):
         keys = [key for trial in trials if trial.recipe == recipe for key in trial.subject.keys]
         with workspace(graph / "HCLG.fst") as folder:
-            recipe.build()[0].save(folder / "model")
+            recipe.build().scorer.model.save(folder / "model")
             files = [folder / "model", folder / "HCLG.fst", "ark:-", f"ark:{folder / 'words'}"]
             feed = functools.partial(write_matrices, entries=[(key, features[key]) for key in keys])
             start = cpu_seconds()
@@ -69,29 +71,33 @@ def main() -> None:
     table = Table.load(work / "data/corpus/utterances.json")
     subjects, references = subjects_of(table, FOLD)[: options.speakers], transcripts_of(table)
     keys = [key for subject in subjects for key in subject.keys]
-    features = dict(stream(work.glob("data/corpus/*/mfcc.ark"), read_matrices, set(keys)))
-    graph, search = work / "asr/all/graph", Search(**asr.decoding.model_dump(exclude={"word_penalty"}))
+    features = dict(
+        Baseline(work / "asr/baseline").front_end.stored(work.glob("data/corpus/*/mfcc.ark"), set(keys))
+    )
+    graph, search = work / "asr/all/graph", Search(**asr.decoding.search(prompts_known=True))
     reference = reference_accent(asr.reference_accent, sorted(set(table["accent"].tolist())))
     identified = {
         path.parts[-3]: identify_speakers(load_scores(path)[0], table)
         for path in work.glob(f"*/{FOLD}/scores.npz")
     }
     protocol = Protocol(reference, list(identified), [], False, settings.seed).of(RECOGNISER)
-    conditions = [one for one in protocol.conditions(True) if one.choose and one.name != "AS"]
+    conditions = [
+        one for one in protocol.conditions(True) if one.choose and one.name not in ("AS", "nearest")
+    ]
     print(f"{len(subjects)} speakers, {sum(map(len, features.values())) / 100:.0f} s of speech", flush=True)
 
     def wer(heard: Heard) -> float:
         counts = np.sum([count(line_up(references[key], heard.get(key))) for key in keys], axis=0)
         return float(100 * counts[1:].sum() / counts[:3].sum())
 
-    start = cpu_seconds()
+    rate, start = Baseline(work / "asr/baseline").front_end.rate, cpu_seconds()
+    speech = StoredSpeech(table, sorted(work.glob("data/corpus/*/wav.ark")), rate)
     counts, least = list(work.glob("asr/corpus/*/counts.npz")), asr.adaptation.min_frames
-    engine = GmmEngine(table, lambda keys: [], work / "asr/baseline", graph, counts, search, least)
-    engine.features = features
-    runner = Trials(engine, table, FOLD, protocol, {})
-    trials = runner.plan(conditions, subjects, identified)
-    outcomes = runner.run(trials)
+    engine = GmmEngine(table, speech, work / "asr/baseline", graph, counts, search, least)
+    runner = Trials(engine, table, FOLD, protocol)
+    outcomes = runner.run(conditions, subjects, identified)
     ours, theirs, differences = cpu_seconds() - start, {}, []
+    trials = runner.plan(conditions, subjects, identified)
 
     for name in dict.fromkeys(trial.outcome.condition for trial in trials):
         theirs[name], heard = plain(

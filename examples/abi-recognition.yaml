@@ -14,6 +14,7 @@ parts:
   speaker: [[SPB], [SPB, SPC], [SPB, SPC, phrases], [SPB, SPC, phrases, sentences]]
 
 systems: [ivector, phonotactic]
+phonotactic: {recognisers: null} # one for each accent
 
 asr:
   baseline:
@@ -23,6 +24,7 @@ asr:
       # allow_commands: true # if wav.scp calls sph2pipe
     states: 5500
     gaussians_per_state: 8
+    scale_variance: false
   reference_accent: sse
   lexicon:
     voice: en-gb

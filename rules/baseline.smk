@@ -13,7 +13,7 @@ pronunciations = {
 
 
 rule recogniser_features:
-    """Compute MFCCs 0 to 12 with their velocity and acceleration, or the features of the user's own model."""
+    """Compute normalised MFCCs 0 to 12, or those of the user's own model."""
     input:
         waves="work/data/{dataset}/{shard}/wav.ark",
         baseline=BASELINE if own_model else [],
@@ -29,7 +29,7 @@ rule recogniser_features:
         mem_mb=1000,
         runtime=10,
     params:
-        **plan.step("baseline.features", rate=plan.rate),
+        **plan.step("baseline.features", rate=plan.rate, scale_variance=asr.baseline.scale_variance),
     shell:
         RUN
 
@@ -78,6 +78,7 @@ else:
                 "baseline.train",
                 table=plan.columns("baseline", "text"),
                 rate=plan.rate,
+                scale_variance=asr.baseline.scale_variance,
                 size=[asr.baseline.states, asr.baseline.gaussians_per_state],
                 **pronunciations,
             ),

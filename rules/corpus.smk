@@ -17,7 +17,7 @@ rule convert_audio:
     benchmark:
         "work/times/convert_audio/{dataset}-{shard}.tsv"
     wildcard_constraints:
-        dataset=plan.loaded_where(lambda name: not plan.datasets[name].synthetic),
+        dataset=plan.loaded_where(lambda name: not plan.datasets[name].synthetic and name != "baseline"),
     conda:
         KALDI
     resources:
@@ -27,6 +27,15 @@ rule convert_audio:
         **plan.step("corpus.convert", rate=plan.rate, audio=lambda w: plan.datasets[w.dataset].audio[w.shard]),
     shell:
         RUN
+
+
+# Only its features are read again.
+use rule convert_audio as convert_baseline with:
+    output:
+        waves=temp("work/data/{dataset}/{shard}/wav.ark"),
+        found="work/data/{dataset}/{shard}/found.json",
+    wildcard_constraints:
+        dataset=plan.loaded_where(lambda name: not plan.datasets[name].synthetic and name == "baseline"),
 
 
 use rule convert_audio as synthesise_demo with:
@@ -136,7 +145,7 @@ rule write_table:
             "corpus.write_table",
             table=lambda w: plan.columns(
                 w.dataset,
-                *(name for name in plan.datasets[w.dataset].rows.columns if name not in PLANNING_ONLY),
+                *(name for name in plan.datasets[w.dataset].rows.names if name not in PLANNING_ONLY),
             ),
         ),
     shell:

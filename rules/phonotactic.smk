@@ -5,7 +5,7 @@ from accent.identification import phonotactic
 
 
 rule adapt_phone_recognisers:
-    """Estimate a fold's phone bigram, and adapt a recogniser to each accent, also without each inner fold."""
+    """Estimate a fold's phone bigram, and adapt recognisers to the accents, also without each inner fold."""
     input:
         **plan.heard_inputs(),
         corpus=plan.table("corpus"),
@@ -30,6 +30,7 @@ rule adapt_phone_recognisers:
             **plan.heard_columns(),
             corpus=plan.columns("corpus", "speaker_key", "accent", "fold", "adapt"),
             min_frames=plan.settings.asr.adaptation.min_frames,
+            most=plan.settings.phonotactic.recognisers,
         ),
     shell:
         RUN
@@ -38,6 +39,7 @@ rule adapt_phone_recognisers:
 rule recognise_phones:
     """Decode a batch of shards with every recogniser that never heard the speaker."""
     input:
+        baseline=BASELINE,
         context_free=CONTEXT_FREE,
         recognisers="work/phonotactic/{fold}/recognisers",
         features=lambda w: plan.batches("mfcc.ark", phonotactic.SHARDS_A_JOB)[w.batch],

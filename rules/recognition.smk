@@ -1,5 +1,6 @@
 # What every recogniser goes through, from adapted models to word error.
 
+from accent.recognition.conditions import VOICES
 from accent.workflow.plan import RECOGNITION
 
 REFERENCES = "id path speaker speaker_key accent gender text fold group test".split()
@@ -46,6 +47,9 @@ rule decode_identified:
         scores=lambda w: expand(
             "work/{system}/{fold}/scores.npz", system=plan.identifiers(w.plug_in), fold=w.fold
         ),
+        vectors=lambda w: (
+            f"work/{VOICES}/{w.fold}/vectors.npy" if VOICES in plan.identifiers(w.plug_in) else []
+        ),
     output:
         outcomes="work/recognition/{plug_in}/{fold}/{shard}/identified.json",
     log:
@@ -64,7 +68,7 @@ rule decode_identified:
             table=plan.columns(plan.recognised, *RECOGNITION),
             rate=plan.rate,
             protocol=plan.protocol,
-            identified=plan.columns(plan.identified, "speaker_key", "seconds"),
+            identified=plan.columns(plan.identified, "speaker_key", "seconds", "fold", "test"),
         ),
     shell:
         RUN

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from accent.kaldi.acoustic import AcousticModel
-from accent.kaldi.gmm import moments
+from accent.kaldi.gmm import DiagonalGmm, moments
 from accent.parallel import blocks
 
 BLOCK = 4096
@@ -38,42 +38,45 @@ class Counts:
 
 def accumulate(model: AcousticModel, aligned: Iterable[tuple[np.ndarray, np.ndarray]]) -> Counts:
     """Statistics of pairs of frames and alignment, each frame shared among its state's Gaussians."""
-    mixture, starts = model.gaussians, model.starts
-    total = np.zeros((len(mixture.means), 2 * mixture.means.shape[1] + 1))
-    scales = np.log(mixture.weights) - 0.5 * np.log(mixture.variances).sum(axis=1)
-    for frames, alignment in aligned:
-        for block in blocks(len(frames), BLOCK):
-            pdfs = model.transitions.pdf[alignment[block]]
-            sizes = model.sizes[pdfs]
-            firsts = np.cumsum(sizes) - sizes
-            frame = np.repeat(np.arange(len(pdfs)), sizes)
-            gaussian = starts[pdfs][frame] + np.arange(len(frame)) - firsts[frame]
-            errors = frames[block][frame] - mixture.means[gaussian]
-            scores = scales[gaussian] - 0.5 * np.einsum(
-                "nd,nd->n", errors, errors / mixture.variances[gaussian]
-            )
-            posterior = np.exp(scores - np.maximum.reduceat(scores, firsts)[frame])
-            posterior[posterior < LEAST_POSTERIOR] = 0
-            posterior /= np.add.reduceat(posterior, firsts)[frame]
-            kept = np.flatnonzero(posterior)
-            kept = kept[np.argsort(gaussian[kept], kind="stable")]
-            reached, places = np.unique(gaussian[kept], return_index=True)
-            weighted = moments(frames[block][frame[kept]]) * posterior[kept, None]
-            total[reached] += np.add.reduceat(weighted, places)
-    return _reached(total)
+    parts = (
+        _of_block(model, frames[block], model.transitions.pdf[alignment[block]])
+        for frames, alignment in aligned
+        for block in blocks(len(frames), BLOCK)
+    )
+    return add(model, ((part, 1) for part in parts))
+
+
+def _of_block(model: AcousticModel, frames: np.ndarray, pdfs: np.ndarray) -> Counts:
+    from scipy.sparse import csc_array  # it is slow to import
+
+    (gaussian, firsts), mixture = model.gaussians_of(pdfs), model.gaussians
+    frame = np.repeat(np.arange(len(pdfs)), model.sizes[pdfs])
+    used, place = np.unique(gaussian, return_inverse=True)
+    own = DiagonalGmm(mixture.weights[used], mixture.means[used], mixture.variances[used])
+    expanded = moments(frames)
+    scores = np.einsum("nd,nd->n", expanded[frame], own.rows()[place])
+    posterior = np.exp(scores - np.maximum.reduceat(scores, firsts)[frame])
+    posterior[posterior < LEAST_POSTERIOR] = 0
+    posterior /= np.add.reduceat(posterior, firsts)[frame]
+    shares = csc_array((posterior, place, np.r_[firsts, len(place)]), shape=(len(used), len(frames)))
+    return _reached(used, shares @ expanded.astype(float))
 
 
 def add(model: AcousticModel, weighted: Iterable[tuple[Counts, float]]) -> Counts:
     size, features = model.gaussians.means.shape
-    total = np.zeros((size, 2 * features + 1))
+    total = np.zeros((0, 2 * features + 1))
+    place, gaussians = np.full(size, -1), np.empty(0, np.int32)
     for counts, weight in weighted:
-        total[counts.gaussians] += weight * counts.sums
-    return _reached(total)
+        if len(new := counts.gaussians[place[counts.gaussians] < 0]):
+            place[new], gaussians = len(gaussians) + np.arange(len(new)), np.r_[gaussians, new]
+            total = total if len(total) >= len(gaussians) else np.pad(total, [(0, len(gaussians)), (0, 0)])
+        total[place[counts.gaussians]] += np.float32(weight) * counts.sums
+    return _reached(gaussians := np.sort(gaussians), total[place[gaussians]])
 
 
-def _reached(total: np.ndarray) -> Counts:
-    gaussians = np.flatnonzero(total[:, -1])
-    return Counts(gaussians.astype(np.int32), total[gaussians].astype(np.float32))
+def _reached(gaussians: np.ndarray, sums: np.ndarray) -> Counts:
+    reached = sums[:, -1] > 0
+    return Counts(gaussians[reached].astype(np.int32), sums[reached].astype(np.float32))
 
 
 def save_counts(path: Path, counts: Mapping[str, Counts]) -> None:

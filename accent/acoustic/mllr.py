@@ -1,6 +1,7 @@
 """Regression-tree MLLR of the means (Leggetter and Woodland, 1995; Gales, 1996)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -48,54 +49,75 @@ class RegressionTree:
         return cls(parents, leaf)
 
 
-def mllr(
-    model: AcousticModel, tree: RegressionTree, counts: Counts, min_frames: float, prior_frames: float = 0.0
-) -> AcousticModel:
-    """The model with each class's means moved by the affine transform under which `counts` are likeliest.
+class Mllr:
+    """Moves each class's means by the affine transform under which some counts are likeliest.
 
     A class with under `min_frames`, or too few Gaussians heard to determine a transform, takes its parent's.
     Where even the root has none, `model` itself is returned. With `prior_frames`, each transform is shrunk
     toward its parent's, as if so many frames had confirmed that one (structural MAPLR).
     """
-    means, variances = model.gaussians.means, model.gaussians.variances
-    features, root = means.shape[1], len(tree.parents) - 1
-    extended = np.c_[means, np.ones(len(means))]
-    leaves, (occupancy, sums, _) = tree.leaf[counts.gaussians], counts.split()
-    enough = tree.totals(leaves, occupancy)[:, 0] >= min_frames
-    if not enough[root]:
-        return model
-    if not prior_frames:
-        heard, sizes = (tree.totals(own, np.ones((len(own), 1)))[:, 0] for own in (leaves, tree.leaf))
-        enough[:root] &= ((heard >= HEARD_SHARE * sizes) | (heard >= HEARD_GAUSSIANS))[:root]
-    owner = np.arange(root + 1)  # the nearest node at or above each that gets a transform
-    for node in np.flatnonzero(~enough)[::-1]:
-        owner[node] = owner[tree.parents[node]]
 
-    classes = np.flatnonzero(enough).tolist()
-    scatter, cross = {}, {}
-    for node in classes:
-        own = owner[leaves] == node
-        points, precisions = extended[counts.gaussians[own]], 1 / variances[counts.gaussians[own]]
-        weighted = (occupancy[own] * precisions).T[:, None, :] * points.T
-        scatter[node] = weighted @ points
-        cross[node] = (sums[own] * precisions).T @ points
-    for node in classes[:-1]:
-        scatter[owner[tree.parents[node]]] += scatter[node]
-        cross[owner[tree.parents[node]]] += cross[node]
+    def __init__(self, model: AcousticModel, tree: RegressionTree) -> None:
+        self.model, self.tree = model, tree
+        self.extended = np.c_[model.gaussians.means, np.ones(len(tree.leaf))]
 
-    prior = (
-        (1 / variances).mean(axis=0)[:, None, None] * (extended.T @ extended) * (prior_frames / len(means))
-    )
-    identity = np.eye(features, features + 1)
-    transforms, adapted = {root: identity}, np.empty_like(means)
-    for node in reversed(classes):
-        transforms[node] = transforms[owner[tree.parents[node]]]
-        if prior_frames or _determined(scatter[node]):
-            target = cross[node][..., None] + prior @ transforms[node][..., None]
-            transforms[node] = np.linalg.solve(scatter[node] + prior, target)[..., 0]
-        members = np.flatnonzero(owner[tree.leaf] == node)
-        adapted[members] = extended[members] @ transforms[node].T
-    return model if transforms[root] is identity else model.with_means(adapted)
+    @cached_property
+    def _one_frame(self) -> np.ndarray:
+        """(features, features + 1, features + 1): what a frame of any Gaussian adds to the equations."""
+        precisions = (1 / self.model.gaussians.variances).mean(axis=0)
+        return precisions[:, None, None] * (self.extended.T @ self.extended) / len(self.extended)
+
+    def __call__(self, counts: Counts, min_frames: float, prior_frames: float = 0.0) -> AcousticModel:
+        tree, extended, variances = self.tree, self.extended, self.model.gaussians.variances
+        features, root = variances.shape[1], len(tree.parents) - 1
+        leaves, (occupancy, sums, _) = tree.leaf[counts.gaussians], counts.split()
+        enough = tree.totals(leaves, occupancy)[:, 0] >= min_frames
+        if not enough[root]:
+            return self.model
+        if not prior_frames:
+            heard, sizes = (tree.totals(own, np.ones((len(own), 1)))[:, 0] for own in (leaves, tree.leaf))
+            enough[:root] &= ((heard >= HEARD_SHARE * sizes) | (heard >= HEARD_GAUSSIANS))[:root]
+        owner = np.arange(root + 1)  # the nearest node at or above each that gets a transform
+        for node in np.flatnonzero(~enough)[::-1]:
+            owner[node] = owner[tree.parents[node]]
+
+        classes, owners = np.flatnonzero(enough).tolist(), owner[tree.leaf]
+        scatter, cross = {}, {}
+        for node in classes:
+            own = owners[counts.gaussians] == node
+            points, precisions = extended[counts.gaussians[own]], 1 / variances[counts.gaussians[own]]
+            scatter[node] = _scatters(points, occupancy[own] * precisions)
+            cross[node] = (sums[own] * precisions).T @ points
+        for node in classes[:-1]:
+            scatter[owner[tree.parents[node]]] += scatter[node]
+            cross[owner[tree.parents[node]]] += cross[node]
+
+        prior = self._one_frame * prior_frames if prior_frames else np.zeros_like(scatter[root])
+        identity = np.eye(features, features + 1)
+        transforms, adapted = {root: identity}, np.empty_like(variances)
+        for node in reversed(classes):
+            transforms[node] = transforms[owner[tree.parents[node]]]
+            if prior_frames or _determined(scatter[node]):
+                target = cross[node][..., None] + prior @ transforms[node][..., None]
+                transforms[node] = np.linalg.solve(scatter[node] + prior, target)[..., 0]
+            members = np.flatnonzero(owners == node)
+            adapted[members] = extended.take(members, axis=0) @ transforms[node].T
+        return self.model if transforms[root] is identity else self.model.with_means(adapted)
+
+
+def mllr(
+    model: AcousticModel, tree: RegressionTree, counts: Counts, min_frames: float, prior_frames: float = 0.0
+) -> AcousticModel:
+    return Mllr(model, tree)(counts, min_frames, prior_frames)
+
+
+def _scatters(points: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """(weightings, width, width), from (points, width) and (points, weightings)."""
+    size, axes = points.shape[1], points.T.copy()
+    found = np.empty((weights.shape[1], size, size))
+    for row in range(size):
+        found[:, row, row:] = found[:, row:, row] = weights.T @ (axes[row:] * axes[row]).T
+    return found
 
 
 def _determined(scatter: np.ndarray) -> bool:

@@ -3,6 +3,7 @@
 import re
 import shutil
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -32,7 +33,7 @@ def take(
         shutil.copytree(source, folder, ignore=shutil.ignore_patterns(".*"), copy_function=shutil.copyfile)
         folder.chmod(0o755)
         earlier = Baseline(folder)
-        front_end, phones = earlier.front_end, earlier.phones
+        front_end, phones = replace(earlier.front_end, halved=True), earlier.phones
         if voice:
             dictionary, voice = earlier.dictionary | dictionary, earlier.voice
     else:
@@ -110,6 +111,7 @@ def _front_end(source: Path) -> FrontEnd:
         context=_options(source / ("delta_opts" if transform is None else "splice_opts")),
         transform=transform,
         frame_seconds=float(values.get("--frame-shift", 10)) / 1000,
+        halved=True,
     )
 
 

@@ -1,9 +1,10 @@
 """Train the baseline with Kaldi: monophones from a flat start, then tree-tied triphones."""
 
+import functools
 import logging
 import math
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +18,7 @@ from accent.acoustic.passes import run_passes
 from accent.errors import AccentError
 from accent.files import link
 from accent.kaldi.acoustic import AcousticModel
-from accent.kaldi.archives import read_integers, read_matrices, stream, write_integers
+from accent.kaldi.archives import Entries, read_halves, read_integers, stream, write_integers, write_matrices
 from accent.kaldi.process import Command, run
 from accent.parallel import ordered_map
 
@@ -25,7 +26,8 @@ log = logging.getLogger(__name__)
 
 FEATURES = 39
 BLOCK_FRAMES = 250_000
-MONOPHONE_FRAMES = 200_000  # monophones only have to align the rest, so the shortest utterances will do
+HASTY_BLOCKS = 4
+MONOPHONE_FRAMES = 120_000  # monophones only have to align the rest, so the shortest utterances will do
 LEAST_FRAMES = 3000
 # For each state, the states that it may go to.
 SPEECH_HMM = [[0, 1], [1, 2], [2, 3]]
@@ -37,12 +39,13 @@ class Schedule:
     passes: int
     realign: Sequence[int]
     last_split: int  # Gaussians are added evenly up to this pass
+    hasty: int = 0  # so many first passes count only every second block, where there are several
 
 
 MONOPHONES = Schedule(16, (1, 2, 3, 4, 5, 6, 8, 10, 12, 15), 13)
 # On a few minutes of speech a flat start settles slowly, and the triphones cannot make up for it.
 SCANT_MONOPHONES = Schedule(30, (*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 29), 24)
-TRIPHONES = Schedule(20, (6, 14), 15)
+TRIPHONES = Schedule(20, (6, 14), 15, hasty=13)
 
 
 def phone_set(dictionary: Dictionary, words: set[str]) -> PhoneSet:
@@ -64,18 +67,6 @@ def model_size(frames: int, states: int | None, gaussians_per_state: int | None)
     """Tied states and Gaussians in all. Five hours of speech get about 2,000 states of 5 Gaussians."""
     states = states or round(1.45 * math.sqrt(frames))
     return states, states * (gaussians_per_state or min(max(round(frames / states / 190), 2), 16))
-
-
-def locate(archives: Sequence[Path]) -> dict[str, tuple[str, int]]:
-    """Where Kaldi finds each utterance's features, and how many frames they have."""
-    found = {}
-    for path in archives:
-        with path.open("rb") as file:
-            start = 0
-            for key, frames in read_matrices(file):
-                found[key] = (f"{path}:{start + len(key) + 1}", len(frames))
-                start = file.tell()
-    return found
 
 
 def topology(phones: PhoneSet) -> str:
@@ -106,19 +97,20 @@ class Stage:
     def prepare(
         cls,
         folder: Path,
-        places: Mapping[str, tuple[str, int]],
+        features: Callable[[Container[str]], Entries],
+        frames: int,
         transcripts: Mapping[str, Sequence[str]],
         lexicon: Pronunciations,
         threads: int,
     ) -> "Stage":
         folder.mkdir(exist_ok=True)
         keys = sorted(transcripts)
-        frames = sum(places[key][1] for key in keys)
         count = min(2 * math.ceil(frames / BLOCK_FRAMES / 2), math.ceil(len(keys) / 100))
         for block in range(count):
-            own = keys[block::count]
-            (folder / f"scp.{block}").write_text("".join(f"{key} {places[key][0]}\n" for key in own))
-            write_transcripts(folder / f"text.{block}", {key: transcripts[key] for key in own}, lexicon)
+            own = {key: transcripts[key] for key in keys[block::count]}
+            with (folder / f"feats.{block}").open("wb") as file:
+                write_matrices(file, features(own))
+            write_transcripts(folder / f"text.{block}", own, lexicon)
         return cls(folder, range(count), frames, threads)
 
     def each(self, commands: Callable[[int], list[Command]]) -> None:
@@ -126,7 +118,7 @@ class Stage:
         list(ordered_map(lambda block: run(*commands(block)), self.blocks, self.threads))
 
     def features(self, block: int) -> str:
-        return f"scp:{self.folder}/scp.{block}"
+        return f"ark:{self.folder}/feats.{block}"
 
     def compiler(self, state: Path, block: int, graphs: str) -> Command:
         files = [state / "tree", state / "model", self.folder.parent / "L.fst"]
@@ -138,10 +130,10 @@ class Stage:
 
     def estimate(self, model: Path, new: Path, *options: str) -> None:
         """Re-estimate `model` from the alignments in `new`, into `new`."""
-        sums = [new / f"acc.{block}" for block in self.blocks]
+        sums = {block: new / f"acc.{block}" for block in self.blocks}
         self.each(lambda n: [["gmm-acc-stats-ali", model, self.features(n), f"ark:{new}/ali.{n}", sums[n]]])
         update = ["gmm-est", "--power=0.25", f"--write-occs={new}/occs", *options, model, "-", new / "model"]
-        run(["gmm-sum-accs", "-", *sums], update)
+        run(["gmm-sum-accs", "-", *sums.values()], update)
 
     def train(self, start: Callable[[Path], None], schedule: Schedule, first: int, last: int) -> Path:
         """`start` leaves a model, tree and alignments. Grow that from `first` to `last` Gaussians."""
@@ -162,7 +154,9 @@ class Stage:
             size = (
                 first + (last - first) * number // schedule.last_split if number <= schedule.last_split else 0
             )
-            self.estimate(old / "model", new, f"--mix-up={size}")
+            hasty = number <= schedule.hasty and len(self.blocks) >= HASTY_BLOCKS
+            counted = replace(self, blocks=self.blocks[number % 2 :: 2]) if hasty else self
+            counted.estimate(old / "model", new, f"--mix-up={size}")
 
         return run_passes(self.folder / "passes", schedule.passes, begin, advance)
 
@@ -222,6 +216,7 @@ def grow_tree(folder: Path, phones: PhoneSet, states: int) -> None:
 def train(
     scratch: Path,
     archives: Sequence[Path],
+    front_end: FrontEnd,
     transcripts: Mapping[str, Sequence[str]],
     lexicon: Pronunciations,
     phones: PhoneSet,
@@ -229,9 +224,10 @@ def train(
     threads: int,
 ) -> Path:
     """Returns a folder with `model`, `tree`, `occs` and `ali.*`. A second call resumes the first."""
-    places = locate(archives)
-    shortest = sorted(transcripts, key=lambda key: (places[key][1], key))
-    totals = np.cumsum([0, *(places[key][1] for key in shortest)])
+    lengths = {key: len(frames) for key, frames in stream(archives, read_halves)}
+    features = functools.partial(front_end.stored, archives)
+    shortest = sorted(transcripts, key=lambda key: (lengths[key], key))
+    totals = np.cumsum([0, *(lengths[key] for key in shortest)])
     frames = int(totals[-1])
     states, gaussians = model_size(frames, *size)
     if frames < LEAST_FRAMES:
@@ -242,11 +238,11 @@ def train(
     log.info("Training up to %d tied states and %d Gaussians on %d frames", states, gaussians, frames)
     write_lexicon(scratch / "L.fst", lexicon, phones.pause)
     subset = {key: transcripts[key] for key in shortest[: np.searchsorted(totals, MONOPHONE_FRAMES)]}
-    stage = Stage.prepare(scratch / "mono", places, subset, lexicon, threads)
+    stage = Stage.prepare(scratch / "mono", features, int(totals[len(subset)]), subset, lexicon, threads)
     monophones = train_monophones(
         stage, phones, MONOPHONES if frames > MONOPHONE_FRAMES else SCANT_MONOPHONES
     )
-    stage = Stage.prepare(scratch / "tri", places, transcripts, lexicon, threads)
+    stage = Stage.prepare(scratch / "tri", features, frames, transcripts, lexicon, threads)
     return train_triphones(stage, phones, monophones, states, gaussians)
 
 
@@ -258,7 +254,7 @@ def make_baseline(
     dictionary: Dictionary,
     voice: str | None,
     language: str,
-    rate: int,
+    front_end: FrontEnd,
     size: tuple[int | None, int | None],
     threads: int,
 ) -> None:
@@ -266,10 +262,10 @@ def make_baseline(
     found = look_up(words, dictionary, voice)
     phones = phone_set(found, words)
     lexicon = {word: [(phones.garbage,)] for word in words} | phones.spell(found)
-    trained = train(scratch, archives, transcripts, lexicon, phones, size, threads)
+    trained = train(scratch, archives, front_end, transcripts, lexicon, phones, size, threads)
     for name, final in (("model", "final.mdl"), ("occs", "final.occs"), ("tree", "tree")):
         link(trained / name, folder / final)
-    complete(folder, FrontEnd(rate), phones, dictionary | found, voice, language)
+    complete(folder, front_end, phones, dictionary | found, voice, language)
     transitions = AcousticModel.load(folder / "final.mdl").transitions
     said = {key: transitions.phones(ids) for key, ids in stream(trained.glob("ali.*"), read_integers)}
     with (folder / PHONE_SEQUENCES).open("wb") as file:

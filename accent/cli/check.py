@@ -10,9 +10,10 @@ from accent.config.file import read_settings
 from accent.corpus.checks import bad_rows, is_good, overview, with_facts
 from accent.corpus.contradictions import among_rows
 from accent.corpus.conversion import Facts, converted, read_source
+from accent.corpus.dataset import Dataset
 from accent.corpus.demo.voices import record
-from accent.corpus.planning import Dataset, choose_rate, make_dataset, plan_datasets, read_corpus, with_folds
-from accent.corpus.selection import kept
+from accent.corpus.planning import choose_rate, make_dataset, plan_datasets, with_folds
+from accent.corpus.source import read_corpus
 from accent.corpus.table import Table, tested_rows
 from accent.errors import AccentError
 from accent.parallel import ordered_map
@@ -59,7 +60,7 @@ def main(given: argparse.Namespace) -> None:
     else:
         settings = validate({"corpus": {"path": path, **options}}, Path.cwd() / "accent check")
         source = read_corpus(settings.corpus)
-        rows, rate = kept(source.rows), choose_rate([source])
+        rows, rate = source.rows, choose_rate([source])
         problems += among_rows(rows, labelled=(labelled := any(row.accent for row in rows)))
         datasets = {"corpus": make_dataset(source, rate, {})}
         if not labelled:
@@ -75,7 +76,9 @@ def main(given: argparse.Namespace) -> None:
         table = _decoded(dataset, rate)
         print(f"{name}{' (synthetic)' * dataset.synthetic}, at {rate} Hz", overview(table), sep="\n")
         skipped = table["problem"][table["skippable"] & ~is_good(table)]
-        for reason, count in Counter([*skipped, *(reason for *_, reason in dataset.left_out)]).most_common():
+        for reason, count in Counter(
+            [*skipped, *sorted(reason for *_, reason in dataset.left_out)]
+        ).most_common():
             print(f"Left out {count}: {reason}.")
         print(*dataset.notes, "", sep="\n")
         problems += bad_rows(table.where(~table["skippable"]))

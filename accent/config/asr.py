@@ -1,7 +1,7 @@
 """Settings of the recogniser and its adaptation."""
 
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveFloat, PositiveInt, model_validator
 
@@ -38,14 +38,17 @@ class BaselineSettings(Section):
     """Tied states, at most. Default: sized to the corpus, 2,000 for five hours. The paper has 5,500."""
     gaussians_per_state: PositiveInt | None = None
     """Their average number of Gaussians. Default: sized to the corpus, 5 for five hours. The paper has 8."""
+    scale_variance: bool = True
+    """Give each recording's MFCCs unit variance, which carries over to other rooms. The paper does not."""
 
     @model_validator(mode="after")
     def _one_source(self) -> Self:
         if (self.corpus is None) == (self.model is None):
             raise ValueError("give either a corpus to train on or a model of your own.")
-        if self.model and (self.states or self.gaussians_per_state):
+        if self.model and (self.states or self.gaussians_per_state or not self.scale_variance):
             raise ValueError(
-                "states and gaussians_per_state size a model that is trained here, not your own."
+                "states, gaussians_per_state and scale_variance are for a model that is trained here, "
+                "not your own."
             )
         return self
 
@@ -81,14 +84,23 @@ class AdaptationSettings(Section):
 
 
 class DecodingSettings(Section):
-    lm_weight: PositiveFloat = 17
-    """The weight of the language model against the acoustic log-likelihood."""
+    lm_weight: PositiveFloat | None = None
+    """The weight of the language model against the acoustic log-likelihood. Default: 17, or 24 with
+    `corpus_text: all`, when the language model knows what will be said."""
     word_penalty: float = 0
     """A cost for each word, in the language model's natural-log units."""
-    beam: PositiveFloat = 9
-    """The search keeps paths within this cost of the best one."""
+    beam: PositiveFloat | None = None
+    """The search keeps paths within this cost of the best one. Default: 8, or 7 with a weight over 20."""
     max_active: int = Field(default=1000, ge=50)
     """The most paths that it keeps."""
+    lattice_beam: PositiveFloat | None = 5
+    """Adapted models choose among the paths within this cost of the best, which one search finds for them
+    all. With `null`, each searches for itself, which takes about twice as long."""
+
+    def search(self, prompts_known: bool) -> dict[str, Any]:
+        weight = self.lm_weight or (24 if prompts_known else 17)
+        filled = {"lm_weight": weight, "beam": self.beam or (7 if weight > 20 else 8)}
+        return self.model_dump(exclude={"word_penalty"}) | filled
 
 
 class NeuralSettings(Section):

@@ -11,6 +11,9 @@ from accent.config.base import Section
 class PhonotacticSettings(Section):
     order: int = Field(default=4, ge=1, le=5)
     """The longest phone n-grams that are counted."""
+    recognisers: int | None = Field(default=5, ge=1)
+    """The most phone recognisers that are adapted to accents. Accents that differ least share one. `null`
+    gives the paper's one for each accent, which is no more accurate, and several times slower."""
 
 
 def _local_folder(name: str, info: ValidationInfo) -> str:

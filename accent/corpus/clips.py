@@ -12,10 +12,12 @@ from accent.corpus.spans import seconds_of, spoken_part
 from accent.corpus.table import Table
 from accent.corpus.views import Piece
 from accent.files import digest
+from accent.kaldi.waves import Wave, joined
 
 CLIPS = "clips"
 LIMITS = (1, 3, 5, 10, 30)  # seconds
 ANYWHERE = (1, 5)  # these start at a seeded place, and the others where the speaker does
+BOTH = 3  # the role of rows that train in one fold and are tested in another
 MOST_SPEAKERS = 500  # of those that are tested, and again of those that only train
 
 
@@ -28,27 +30,27 @@ def clipped_speakers(rows: Table) -> Table:
 
 
 def cut(
-    rows: Table, audio: list[np.ndarray], spans: Mapping[str, np.ndarray], rate: int, seed: int
-) -> Iterator[tuple[Piece, np.ndarray]]:
-    """One speaker's clips. Rows that only train, or are only tested, are not joined with others."""
+    rows: Table, audio: list[Wave], spans: Mapping[str, np.ndarray], rate: int, seed: int
+) -> Iterator[tuple[Piece, Wave]]:
+    """One speaker's clips. Where no row both trains and is tested, each of those roles gets its own."""
     roles = 2 * rows["train"] + rows["test"]
-    for role in np.unique(roles[roles > 0]):
-        parents, samples, stretches = dict[str, None](), np.empty(0, np.int16), np.empty((0, 2))
+    for role in [BOTH] if BOTH in roles else np.unique(roles[roles > 0]):
+        parents, wave, stretches = dict[str, None](), audio[0].part(0, 0), np.empty((0, 2))
         for row in np.flatnonzero(roles == role):
-            if len(samples) < LIMITS[-1] * rate:
-                part = spoken_part(own := spans[rows["key"][row]], len(audio[row]), rate)
-                stretches = np.vstack([stretches, own * rate + len(samples) - part.start])
-                samples = np.concatenate([samples, audio[row][part]])
+            if wave.length < LIMITS[-1] * rate:
+                part = spoken_part(own := spans[rows["key"][row]], audio[row].length, rate)
+                stretches = np.vstack([stretches, own * rate + wave.length - part.start])
+                wave = joined([wave, audio[row].part(part.start, part.stop)])
                 parents |= dict.fromkeys(rows["parents"][row].split())
         chance = np.random.default_rng([seed, int(digest(list(parents)), 16)])
         for limit in LIMITS:
-            if (spare := len(samples) - limit * rate) <= 0 and np.sum(roles == role) == 1:
+            if (spare := wave.length - limit * rate) <= 0 and np.sum(roles == role) == 1:
                 break  # the row itself will do
             starts = stretches[:, 0][np.diff(stretches)[:, 0] >= rate]
             start = min(int(chance.choice(starts)), spare) if limit in ANYWHERE and len(starts) else 0
             yield (
                 Piece(list(parents), limit, limit, {"clip": limit}),
-                samples[max(start, 0) :][: limit * rate],
+                wave.part(max(start, 0), max(start, 0) + limit * rate),
             )
             if spare <= 0:
                 break

@@ -3,12 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from accent.corpus.table import Speech, Table
 from accent.corpus.views import Piece
+from accent.kaldi.waves import Wave, joined
 
 FRAME_SECONDS = 0.01
 PAUSE_FRAMES = 25
@@ -74,13 +76,12 @@ def pieces_of(table: Table, group: Group) -> list[Piece]:
     return [Piece(parents, seconds / group.pieces, number) for number in numbers]
 
 
-def cut(
-    rows: Table, audio: list[np.ndarray], rate: int, chunk: float | None
-) -> Iterator[tuple[Piece, np.ndarray]]:
-    for joined, count in layout(rows, chunk):
-        samples = np.concatenate([audio[row] for row in joined])
-        parts = cut_at_pauses(samples, rate, count) if count > 1 else [samples]
-        yield from zip(pieces_of(rows, Group(joined, len(parts))), parts, strict=True)
+def cut(rows: Table, audio: list[Wave], rate: int, chunk: float | None) -> Iterator[tuple[Piece, Wave]]:
+    for members, count in layout(rows, chunk):
+        wave = joined([audio[row] for row in members])
+        lengths = list(map(len, cut_at_pauses(wave.read(), rate, count))) if count > 1 else [wave.length]
+        parts = [wave.part(*edges) for edges in pairwise(accumulate(lengths, initial=0))]
+        yield from zip(pieces_of(rows, Group(members, len(parts))), parts, strict=True)
 
 
 def cut_at_pauses(samples: np.ndarray, rate: int, pieces: int) -> list[np.ndarray]:

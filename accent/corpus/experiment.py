@@ -6,7 +6,7 @@ from functools import cached_property
 
 from accent.config import Settings
 from accent.corpus.clips import CLIPS, LIMITS
-from accent.corpus.planning import Dataset
+from accent.corpus.dataset import Dataset
 from accent.corpus.views import WHOLE
 from accent.parallel import blocks
 
@@ -49,8 +49,8 @@ class Experiment:
         return self.datasets[dataset].shards if dataset in self.datasets else []
 
     def speakers(self, dataset: str, shard: str) -> list[str]:
-        rows = self.datasets[dataset].rows
-        return sorted(set(rows["speaker_key"][rows["shard"] == shard].tolist()))
+        own = self.datasets[dataset]
+        return sorted(set(own.rows["speaker_key"][own.places[shard]].tolist()))
 
     def files(self, dataset: str, name: str, stage: str = "data") -> list[str]:
         """A file of each shard of a dataset, in key order."""

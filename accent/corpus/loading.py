@@ -5,8 +5,10 @@ import inspect
 import os
 import re
 import runpy
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+
+import numpy as np
 
 from accent.config.corpus import CorpusSettings
 from accent.corpus.layouts import AUDIO, passed_over, walk
@@ -17,6 +19,7 @@ from accent.corpus.rows import Row, make_row, plain
 from accent.corpus.sheets import names_of, read_sheet
 from accent.errors import AccentError, place_in, stop
 from accent.paths import WORKFLOW
+from accent.spool import Spool
 
 LOADER_OPTIONS = (
     *("pattern", "mlf", "qualify_speakers", "root", "allow_commands"),
@@ -88,32 +91,40 @@ def _doubtful(times: Mapping[str, str]) -> list[str]:
     ]
 
 
-def _unlisted(folder: Path, rows: Sequence[Row], read: Reading, own_loader: bool) -> list[Row]:
+def _hashes(paths: Iterable[str]) -> Iterator[int]:
+    """A set of millions of paths would take most of the memory that planning needs."""
+    return (hash(os.path.normpath(in_archive(path)[0])) for path in paths)
+
+
+def _unlisted(folder: Path, rows: Iterable[Row], read: Reading, own_loader: bool) -> Iterator[Row]:
     """A row that is left out for each recording that the loader did not give, and a note of other files.
 
     The others get no row because they may be an experiment's own files, which must not change its plan.
     """
-    listed = {
-        path for row in rows for path in (named_files(row.recipe, row.path) if row.recipe else [row.path])
-    }
-    used = {os.path.normpath(in_archive(path)[0]) for path in listed | read.files}
+
+    def listed() -> Iterator[str]:
+        yield from read.files
+        for row in rows:
+            yield from named_files(row.recipe, row.path) if row.recipe else [row.path]
+
+    used = np.unique(np.fromiter(_hashes(listed()), np.int64))
     # What a user's loader reads is not known, but a recording's namesake is most likely its transcript.
-    stems = {path.rpartition(".")[0] for path in used} if own_loader else set()
-    unlisted, others = [], {}
+    stems = {os.path.normpath(path).rpartition(".")[0] for path in listed()} if own_loader else set()
+    others = {}
     for path, barred in walk(folder):
-        if (path := os.path.normpath(path)) in used:
+        code = hash(path := os.path.normpath(path))
+        if (at := used.searchsorted(code)) < len(used) and used[at] == code:
             continue
         if not barred and path.lower().endswith(AUDIO):
             record = {"path": Path(path), "left_out": "the corpus does not list this recording"}
-            unlisted.append(make_row(record, str(folder), os.path.relpath(path, folder)))
+            yield make_row(record, str(folder), os.path.relpath(path, folder))
         elif path.rpartition(".")[0] not in stems:
             others[path] = barred
     if others:
         read.notes.append(passed_over(folder, others))
-    return unlisted
 
 
-def load_rows(corpus: CorpusSettings, notes: list[str] | None = None, needs_audio: bool = True) -> list[Row]:
+def load_rows(corpus: CorpusSettings, notes: list[str] | None = None, needs_audio: bool = True) -> Spool[Row]:
     """What the user should know of how the corpus was read is added to `notes`."""
     path = corpus.path or Path()
     if missing := corpus.missing_downloads():
@@ -123,7 +134,12 @@ def load_rows(corpus: CorpusSettings, notes: list[str] | None = None, needs_audi
             f"There is no corpus at {path}. A relative path starts at the config file's folder."
         )
     folder = str(path if path.is_dir() else path.parent)
-    rows, problems, times = [], [], {}
+    rows, problems, times = Spool[Row](), [], {}
+
+    def configured(row: Row) -> Row:
+        row.channel, row.skippable = row.channel or corpus.channel or 0, corpus.skip_bad_rows
+        return row
+
     with reading() as read:
         read.label = corpus.label
         for number, record in enumerate(_records(corpus, needs_audio), 1):
@@ -131,7 +147,7 @@ def load_rows(corpus: CorpusSettings, notes: list[str] | None = None, needs_audi
                 f"{folder}/"
             )
             try:
-                rows.append(make_row(record, folder, place))
+                rows.extend([configured(make_row(record, folder, place))])
             except ValueError as problem:
                 problems.append(f"{place}: {problem}")
             times.update(
@@ -146,14 +162,11 @@ def load_rows(corpus: CorpusSettings, notes: list[str] | None = None, needs_audi
     if problems := problems or _doubtful(times):
         stop([*read.notes, *problems])  # the cause may be a column that was taken for another
     searched = corpus.loader != "demo" and path.is_dir()
-    unlisted = _unlisted(path, rows, read, corpus.loader.endswith(".py")) if searched else []
+    unlisted = Spool(_unlisted(path, rows, read, corpus.loader.endswith(".py")) if searched else [])
     if not rows:
         nothing = f"The {Path(corpus.loader).stem} loader found no recordings in {path}."
         raise AccentError("\n".join([nothing, *read.notes]))
-    rows += unlisted
+    rows.extend(unlisted)
     if notes is not None:
         notes += read.notes
-    for row in rows:
-        row.channel = row.channel or corpus.channel or 0
-        row.skippable = corpus.skip_bad_rows
     return rows

@@ -97,6 +97,17 @@ def stated_seconds(container: InputContainer, stream: av.AudioStream) -> float:
     return seconds if 0 < seconds * (stream.bit_rate or 1) / 8 < UNKNOWN_SIZE else 0.0
 
 
+def lasts_over(data: Bytes, seconds: float) -> bool:
+    """By counting packets, which needs no decoding. A stated length may be a guess, or missing."""
+    with opened(Bytes(data.file, data.start, data.size), **HEADER_ONLY) as (container, stream):
+        ticks, most = 0, int(seconds / (stream.time_base or 1))
+        with contextlib.suppress(av.FFmpegError):  # decoding will name the fault
+            for packet in container.demux(stream):
+                if (ticks := ticks + (packet.duration or 0)) > most:
+                    return True
+    return False
+
+
 def _ogg_ends(data: Bytes) -> bool:
     """Ogg declares no length. Its last page is flagged as such, which FFmpeg does not report."""
     data.seek(max(0, data.size - (1 << 16)))

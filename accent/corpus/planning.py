@@ -2,25 +2,24 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
 from accent.config import Settings
 from accent.config.asr import AsrSettings
-from accent.config.corpus import CorpusSettings
 from accent.corpus.clips import CLIPS, LIMITS, clipped_speakers
-from accent.corpus.contradictions import MAX_ROWS, among_rows, heard_before, in_folds
+from accent.corpus.contradictions import among_rows, heard_before, in_folds
 from accent.corpus.cuts import layout, pieces_of
+from accent.corpus.dataset import Dataset
 from accent.corpus.folds import deal
-from accent.corpus.loading import load_rows
 from accent.corpus.pace import least_seconds
-from accent.corpus.probing import probe
 from accent.corpus.rows import Row, grouped, unify_labels
-from accent.corpus.selection import cap, kept, roles, select
+from accent.corpus.selection import kept, roles
 from accent.corpus.sides import adapting_seconds, plan_sides, shared_rows
-from accent.corpus.table import Table, tested_rows
-from accent.corpus.views import Piece, view_table
+from accent.corpus.source import Source, read_corpus
+from accent.corpus.table import Table, column, tested_rows
+from accent.corpus.views import Piece
 from accent.errors import AccentError, stop
 from accent.files import digest
 
@@ -28,79 +27,6 @@ SHARD_SECONDS = 45 * 60
 AUDIO = ("key", "path", "recipe", "stamp", "start", "end", "channel")
 LABELS = ("id", "speaker", "speaker_key", "accent", "gender", "text", "part", "group", "fold", "fold_name")
 COLUMNS = (*AUDIO, *LABELS, "seconds", "shard", "place", "skippable")
-
-
-@dataclass(frozen=True)
-class Dataset:
-    rows: Table  # bad rows are still among them, and `seconds` is an estimate
-    shards: list[str]
-    audio: dict[str, str]  # for each shard, a digest of all that decides its samples
-    synthetic: bool = False
-    left_out: list[tuple[str, str, str]] = field(default_factory=list)  # id, path and reason
-    origin: "Dataset | None" = None  # the dataset of which this is a view
-    pieces: list[Piece] = field(default_factory=list)  # of a view
-    notes: list[str] = field(default_factory=list)  # what the user should know of how it was read
-    _digests: dict[str, str] = field(default_factory=dict)
-
-    def digest(self, columns: Iterable[str]) -> str:
-        """Changes with these columns, with the audio and with whatever decides which rows are rejected."""
-        if self.origin:
-            return digest([self.audio, self.origin.digest(columns)])
-        names = ["problem", "least_seconds", *sorted(self.rows.columns.keys() & set(columns))]
-        for name in set(names) - set(self._digests):
-            self._digests[name] = digest(self.rows[name].tolist())
-        return digest([self.audio, [self._digests[name] for name in names]])
-
-    def view(self, pieces: list[Piece], shape: object) -> "Dataset":
-        """The pieces that the estimated lengths give. A job finds the true ones, which `shape` decides."""
-        audio = dict.fromkeys(self.shards, digest(shape))
-        return Dataset(
-            view_table(self.rows, pieces), self.shards, audio, self.synthetic, origin=self, pieces=pieces
-        )
-
-    def whole_digest(self) -> str:
-        return digest([self.digest(self.rows.columns), self.left_out])
-
-    def audio_mb(self, shard: str) -> int:
-        """Memory for the shard's longest recording: a few float copies of two channels at 16 kHz."""
-        own = self.rows["shard"] == shard
-        return int((self.rows["start"] + self.rows["seconds"])[own].max() * 0.4)
-
-    def seconds(self, shard: str) -> float:
-        return float(self.rows["seconds"][self.rows["shard"] == shard].sum())
-
-
-@dataclass
-class Source:
-    """The rows of one corpus, or of a training corpus and its test corpus."""
-
-    rows: list[Row]
-    synthetic: bool
-    rates: set[int] = field(default_factory=set)
-    notes: list[str] = field(default_factory=list)
-
-
-def read_corpus(corpus: CorpusSettings) -> Source:
-    notes: list[str] = []
-    rows = load_rows(corpus, notes)
-    notes += select(rows, corpus)
-    if not kept(rows):
-        raise AccentError(f"Every row of {corpus.path} is left out. The first: {rows[0].left_out}.")
-    if not corpus.max_minutes_per_speaker:
-        _within_limit(rows)
-    source = Source(rows, synthetic=corpus.loader == "demo", notes=notes)
-    source.rates = set() if source.synthetic else probe(kept(rows))
-    if corpus.max_minutes_per_speaker:
-        cap(rows, corpus.max_minutes_per_speaker)
-        _within_limit(rows)
-    return source
-
-
-def _within_limit(rows: Sequence[Row]) -> None:
-    if (count := len(kept(rows))) > MAX_ROWS:
-        raise AccentError(
-            f"The corpus has {count:,} rows, and the limit is {MAX_ROWS:,}. Use `max_minutes_per_speaker`."
-        )
 
 
 def _number_folds(rows: Sequence[Row], count: int, seed: int) -> int:
@@ -150,6 +76,7 @@ def _add_test_corpus(source: Source, test: Source) -> None:
     for row in test.rows:
         row.id, row.fold, row.fold_name = prefix + row.id, 0, "test"
     source.rows += test.rows
+    source.left_out.extend((prefix + name, path, reason) for name, path, reason in test.left_out)
     source.rates |= test.rates
     source.notes += test.notes
 
@@ -157,30 +84,28 @@ def _add_test_corpus(source: Source, test: Source) -> None:
 def make_dataset(
     source: Source, rate: int, parts: Mapping[str, set[str]], needs_text: bool = False
 ) -> Dataset:
-    rows = sorted(kept(source.rows), key=lambda row: row.key)
+    rows = sorted(source.rows, key=lambda row: row.key)
     speakers = list(grouped(rows, "speaker").values())
     count = min(len(speakers), max(1, math.ceil(sum(row.seconds for row in rows) / SHARD_SECONDS)))
     for at, own in enumerate(speakers):
         for row in own:
             row.shard = f"{at * count // len(speakers):03d}"
-    columns = {name: [getattr(row, name) for row in rows] for name in COLUMNS}
+    columns = {name: column(name, [getattr(row, name) for row in rows]) for name in COLUMNS}
     for role in ("test", "train", "adapt"):
-        columns[role] = [role not in parts or row.part in parts[role] for row in rows]
-    columns["problem"] = ["there is no transcript" if needs_text and not row.text else "" for row in rows]
-    columns["least_seconds"] = [least_seconds(row.text, row.seconds) for row in rows]
-    table = Table(columns)
-    shards = sorted(set(columns["shard"]), key=int)
-    masks = {shard: table["shard"] == shard for shard in shards}
-    audio = {
-        shard: digest([rate, *(table[name][masks[shard]].tolist() for name in AUDIO)]) for shard in shards
-    }
-    left_out = sorted((row.id, row.path, row.left_out) for row in source.rows if row.left_out)
-    return Dataset(table, shards, audio, source.synthetic, left_out, notes=source.notes)
+        columns[role] = np.array([role not in parts or row.part in parts[role] for row in rows])
+    problems = ["there is no transcript" if needs_text and not row.text else "" for row in rows]
+    least = [least_seconds(row.text, row.seconds) for row in rows]
+    table = Table({**columns, "problem": problems, "least_seconds": least})
+    shards = sorted({row.shard for row in rows}, key=int)
+    dataset = Dataset(table, shards, {}, source.synthetic, source.left_out, notes=source.notes)
+    for shard, place in dataset.places.items():
+        dataset.audio[shard] = digest([rate, *(table[name][place].tolist() for name in AUDIO)])
+    return dataset
 
 
 def with_folds(source: Source, settings: Settings, rate: int) -> Dataset:
     parts = roles(source.rows, settings.parts)
-    rows = kept(source.rows)
+    source.rows = rows = list(source.sift(source.rows))
     stop(list(among_rows(rows, labelled=True)))
     least = 0 if settings.test_corpus else _number_folds(rows, settings.folds, settings.seed)
     dataset = make_dataset(source, rate, parts)

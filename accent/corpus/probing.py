@@ -68,8 +68,11 @@ def _header(path: str) -> tuple[int, float] | None:
     return None
 
 
-def probe(rows: Sequence[Row]) -> set[int]:
-    """Fill in each row's `stamp` and estimated `seconds`, and return the sample rates seen."""
+def probe(rows: Sequence[Row], among: int = 0) -> set[int]:
+    """Fill in each row's `stamp` and estimated `seconds`, and return the sample rates seen.
+
+    `among` counts the corpus's speakers, if these rows are of only some.
+    """
     speakers = grouped(rows, "speaker")
     rates, too_long, installed = set(), [], functools.cache(shutil.which)
     for own in speakers.values():
@@ -82,7 +85,7 @@ def probe(rows: Sequence[Row]) -> set[int]:
             sources.append(next(reversed(stats), ""))
             sizes[sources[-1]] = stats.get(sources[-1], (0, 0))[0]
         files = sorted((path for path in sizes if sizes[path]), key=lambda path: (-sizes[path], path))
-        picks = np.linspace(0, len(files) - 1, min(len(files), max(2, HEADERS // len(speakers))))
+        picks = np.linspace(0, len(files) - 1, min(len(files), max(2, HEADERS // (among or len(speakers)))))
         headers = {files[at]: header for at in picks.round().astype(int) if (header := _header(files[at]))}
         seconds = {path: length for path, (_, length) in headers.items() if length}
         pace = (

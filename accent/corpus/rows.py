@@ -57,6 +57,7 @@ class Row:
     skippable: bool = False
     fold: int = -1
     shard: str = ""
+    count: int = 1  # the rows with these labels that it stands for
 
     @property
     def speaker_key(self) -> str:
@@ -162,7 +163,9 @@ def make_row(given: Mapping[str, object], folder: str, place: str) -> Row:
 def unify_labels(rows: Sequence[Row]) -> None:
     """Give labels that differ only in case or spaces their commonest spelling."""
     for field in LABELS:
-        counts = Counter(getattr(row, field) for row in rows)
+        counts = Counter[str]()
+        for row in rows:
+            counts[getattr(row, field)] += row.count
         best = {plain(label): label for label in sorted(counts, key=lambda label: (counts[label], label))}
         if len(best) < len(counts):
             for row in rows:

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from accent.config.corpus import CorpusSettings, PartSettings
@@ -54,10 +55,11 @@ def _rename(rows: Sequence[Row], corpus: CorpusSettings) -> list[str]:
     labels = grouped(rows, "accent")
     _known("rename", corpus.rename, {component for label in labels for component in _components(label)})
     renamed = {plain(old): tidy(new) for old, new in corpus.rename.items()}
-    problems, torn, partly = [], set(), []
+    problems, torn, partly = [], set(), Counter[str]()
     for label, own in labels.items():
         if len(names := _new_names(label, renamed)) == 1:
-            partly += [f'"{label}" as {names[0]}'] * (len(own) if plain(label) not in renamed else 0)
+            if plain(label) not in renamed:
+                partly[f'"{label}" as {names[0]}'] = sum(row.count for row in own)
             for row in own:
                 row.accent = names[0]
         elif names and kept(own):
@@ -68,7 +70,7 @@ def _rename(rows: Sequence[Row], corpus: CorpusSettings) -> list[str]:
             )
     stop([] if corpus.drop_conflicting else problems)
     _leave_out((row for row in rows if plain(row.speaker) in torn), CONFLICTING)
-    return [f"Renamed {len(partly)} rows by a part of their label, such as {partly[0]}."] if partly else []
+    return [f"Renamed {partly.total()} rows by a part of their label, such as {it}." for it in partly][:1]
 
 
 def select(rows: Sequence[Row], corpus: CorpusSettings) -> list[str]:

@@ -2,13 +2,15 @@
 
 import csv
 import io
+import itertools
 import re
 import warnings
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from accent.corpus.notes import current, note
-from accent.corpus.textfiles import read_bytes, read_text
+from accent.corpus.textfiles import read_bytes, read_lines
 from accent.errors import AccentError
 
 OTHER_NAMES = {
@@ -30,7 +32,12 @@ PAIRED = {"onset": "end", "offset": "start"}  # alone, these are an age of onset
 ONLY = "="  # before the one heading that will do
 LINES_ABOVE_HEADER = 50
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
-Records = list[tuple[int, list[str]]]  # the line and the cells of each
+LONGEST_CELL = 2**31 - 1
+Records = Iterator[tuple[int, list[str]]]  # the line and the cells of each
+
+
+class _MisplacedQuote(AccentError):
+    pass
 
 
 def names_of(*names: str) -> dict[str, str]:
@@ -71,31 +78,37 @@ def _swallows_rows(cells: Sequence[str], delimiter: str) -> bool:
     )
 
 
-def _records(path: Path, text: str, delimiter: str, quoted: bool) -> Records:
-    """Spreadsheets quote cells between tabs, but scripts seldom do."""
-    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+def _records(path: Path, top: int, delimiter: str, quoted: bool) -> Records:
+    """Those below the line `top`."""
+    csv.field_size_limit(LONGEST_CELL)
     reader = csv.reader(
-        io.StringIO(text),
+        itertools.islice(read_lines(path), top, None),
         delimiter=delimiter,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         strict=True,
         skipinitialspace=True,
     )
-    records, line = [], 1
+    line = top + 1
     try:
         for cells in reader:
-            if reader.line_num > line and _swallows_rows(cells, delimiter):
+            if top + reader.line_num > line and _swallows_rows(cells, delimiter):
                 raise csv.Error
-            records.append((line, cells))
-            line = reader.line_num + 1
+            yield line, cells
+            line = top + reader.line_num + 1
     except csv.Error:
-        if delimiter == "\t" and quoted:
-            return _records(path, text, delimiter, quoted=False)
-        raise AccentError(
+        raise _MisplacedQuote(
             f"{path.name} line {line}: a quotation mark is out of place. Quote the whole cell, "
             "and double the marks inside it."
         ) from None
-    return records
+
+
+def _is_quoted(path: Path, top: int) -> bool:
+    """Spreadsheets quote cells between tabs, but scripts seldom do."""
+    try:
+        deque(_records(path, top, "\t", quoted=True), 0)
+    except _MisplacedQuote:
+        return False
+    return True
 
 
 def _fit(header: Sequence[str], required: Sequence[str], names: Mapping[str, str]) -> tuple[bool, int, bool]:
@@ -108,16 +121,15 @@ def _from_text(
     path: Path, required: Sequence[str], names: Mapping[str, str], quoted: bool
 ) -> tuple[Records, str]:
     """The header and all below it, and the delimiter."""
-    text = read_text(path)
     candidates = [
         (number, delimiter, cells)
-        for number, line in enumerate(text.split("\n", LINES_ABOVE_HEADER)[:LINES_ABOVE_HEADER], 1)
+        for number, line in enumerate([*itertools.islice(read_lines(path), LINES_ABOVE_HEADER), ""], 1)
         for delimiter in "\t,;"
-        for cells in csv.reader([line[: 1 << 16]], delimiter=delimiter, skipinitialspace=True)
+        for cells in csv.reader([line[: 1 << 16].rstrip("\n")], delimiter=delimiter, skipinitialspace=True)
     ]
     top, delimiter, header = max(candidates, key=lambda it: _fit(it[2], required, names))
-    below = "\n" * top + "".join(text.split("\n", top)[top:]) if _fit(header, required, names)[0] else ""
-    return [(top, header), *_records(path, below, delimiter, quoted)], delimiter
+    below = _records(path, top, delimiter, quoted and (delimiter != "\t" or _is_quoted(path, top)))
+    return itertools.chain([(top, header)], below), delimiter
 
 
 def _sheets(path: Path) -> dict[str, list[list[str]]]:
@@ -151,7 +163,7 @@ def _from_workbook(path: Path, required: Sequence[str], names: Mapping[str, str]
         raise AccentError(
             f'{path.name}: the sheets "{best[0]}" and "{best[1]}" could each be the table. Keep one.'
         )
-    return tables[max(fits, key=fits.__getitem__)]
+    return iter(tables[max(fits, key=fits.__getitem__)])
 
 
 def _taken(header: Sequence[str], columns: Mapping[int, str]) -> str:
@@ -180,7 +192,7 @@ def read_sheet(
         records, delimiter = _from_workbook(path, required, names), ""
     else:
         records, delimiter = _from_text(path, required, names, quoted)
-    top, header = records.pop(0)
+    top, header = next(records)
     if headings is not None:
         headings += header
     columns = _columns(header, names)

@@ -13,6 +13,7 @@ from accent.corpus.table import Table, tested_rows, units_of
 from accent.corpus.text import normalise
 from accent.corpus.views import Piece, view_table
 from accent.files import digest
+from accent.kaldi.waves import Wave
 
 PASSAGE_WORDS = 40  # a longer text with no sentence end in it is cut at its middle word
 
@@ -66,12 +67,14 @@ def plan_sides(rows: Table, shared: np.ndarray, leave_one_out: bool, can_cut: bo
 
 
 def cut_sides(
-    rows: Table, audio: list[np.ndarray], planned: dict[str, list[Piece]], ends: dict[str, int]
-) -> Iterator[tuple[Piece, np.ndarray]]:
+    rows: Table, audio: list[Wave], planned: dict[str, list[Piece]], ends: dict[str, int]
+) -> Iterator[tuple[Piece, Wave]]:
     """`ends` has the sample at which each row is cut. One that needs a cut and has none is left out."""
-    for key, samples in zip(rows["key"].tolist(), audio, strict=True):
+    for key, wave in zip(rows["key"].tolist(), audio, strict=True):
         first, *rest = planned[key]
         if not rest:
-            yield first, samples
+            yield first, wave
         elif key in ends:
-            yield from zip(planned[key], np.split(samples, [ends[key]]), strict=True)
+            yield from zip(
+                planned[key], (wave.part(0, ends[key]), wave.part(ends[key], wave.length)), strict=True
+            )

@@ -9,7 +9,7 @@ import numpy as np
 
 from accent.corpus.table import Speech, Table
 from accent.corpus.views import Cutter, Piece
-from accent.kaldi.archives import read_waves, stream, write_waves
+from accent.kaldi.waves import find_waves, stream_waves, write_borrowed
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class StoredSpeech:
     def samples(self, keys: Sequence[str]) -> Iterator[tuple[str, np.ndarray]]:
         """In the archives' order, one at a time."""
         shards = set(self.table.find(keys)["shard"].tolist())
-        return stream([path for path in self.waves if path.parent.name in shards], read_waves, set(keys))
+        return stream_waves([path for path in self.waves if path.parent.name in shards], set(keys))
 
     def __call__(self, keys: Sequence[str]) -> list[Speech]:
         found, texts = dict(self.samples(keys)), self.table.find(keys).columns.get("text", [""] * len(keys))
@@ -36,15 +36,12 @@ class StoredSpeech:
 
 def write_view(rows: Table, source: Path, cut: Cutter, rate: int, waves: Path) -> list[Piece]:
     """Make the archive of a view from that of a shard's rows, a speaker at a time."""
-    entries, pieces = stream([source], read_waves, set(rows["key"].tolist())), []
-    with waves.open("wb") as file:
-        for speaker in np.unique(rows["speaker_key"]):
-            own = rows.where(rows["speaker_key"] == speaker)
-            audio = dict(next(entries) for _ in range(len(own)))
-            made = sorted(cut(own, [audio[key] for key in own["key"].tolist()]), key=lambda it: it[0].key)
-            pieces += [piece._replace(seconds=len(samples) / rate) for piece, samples in made]
-            write_waves(file, ((piece.key, samples) for piece, samples in made), rate)
-    return pieces
+    found, made = find_waves(source), []
+    for speaker in np.unique(rows["speaker_key"]):
+        own = rows.where(rows["speaker_key"] == speaker)
+        made += sorted(cut(own, [found[key] for key in own["key"].tolist()]), key=lambda it: it[0].key)
+    write_borrowed(waves, ((piece.key, wave) for piece, wave in made))
+    return [piece._replace(seconds=wave.length / rate) for piece, wave in made]
 
 
 def _of_table(table: Table, waves: list[Path], rate: int) -> StoredSpeech:

@@ -16,7 +16,7 @@ from numpy.typing import ArrayLike
 from accent.files import read_json, write_json
 
 ALL = "all"  # the fold that trains on every speaker and tests none
-FREE_TEXT = ("id", "path", "text", "place", "recipe", "problem", "parents")
+FREE_TEXT = ("id", "path", "text", "place", "recipe", "problem", "parents", "stamp", "speaker")
 
 
 class Speech(NamedTuple):
@@ -28,18 +28,23 @@ class Speech(NamedTuple):
     spans: np.ndarray | None = None  # (spans, 2): from when to when there is speech, if that has been found
 
 
+def column(name: str, values: ArrayLike) -> np.ndarray:
+    """Fixed-width strings would pad every transcript to the longest one."""
+    return np.asarray(values, dtype=object if name in FREE_TEXT else None)
+
+
 class Table:
     """Columns of equal length, as arrays. It stands in for a data frame, which is slow to import."""
 
     def __init__(self, columns: Mapping[str, ArrayLike]) -> None:
-        # Fixed-width strings would pad every transcript to the longest one.
-        self.columns = {
-            name: np.asarray(values, dtype=object if name in FREE_TEXT else None)
-            for name, values in columns.items()
-        }
+        self.columns = {name: column(name, values) for name, values in columns.items()}
 
-    def __getitem__(self, column: str) -> np.ndarray:
-        return self.columns[column]
+    def __getitem__(self, name: str) -> np.ndarray:
+        return self.columns[name]
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.columns)
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))

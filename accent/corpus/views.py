@@ -6,10 +6,9 @@ It has its parents' speaker, labels and fold, so whatever is fitted on one view 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from accent.corpus.table import Table, places_of
 from accent.files import digest
+from accent.kaldi.waves import Wave
 
 WHOLE = "corpus"  # the rows as the user gave them
 
@@ -29,8 +28,8 @@ class Piece(NamedTuple):
         return f"{self.parents[0].partition('-')[0]}-{digest(place)[:12]}"
 
 
-# What makes a view: from one speaker's rows and their samples, each piece and its samples.
-Cutter = Callable[[Table, list[np.ndarray]], Iterable[tuple[Piece, np.ndarray]]]
+# What makes a view: from one speaker's rows and their audio, each piece and its audio.
+Cutter = Callable[[Table, list[Wave]], Iterable[tuple[Piece, Wave]]]
 
 
 def view_table(whole: Table, pieces: Iterable[Piece]) -> Table:

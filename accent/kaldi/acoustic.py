@@ -62,6 +62,12 @@ class AcousticModel:
         """(pdfs,) the index of each tied state's first Gaussian."""
         return np.cumsum(self.sizes) - self.sizes
 
+    def gaussians_of(self, pdfs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Those of these states in turn, and where each state's begin among them."""
+        sizes = self.sizes[pdfs]
+        firsts = np.cumsum(sizes) - sizes
+        return np.repeat(self.starts[pdfs] - firsts, sizes) + np.arange(sizes.sum()), firsts
+
     def with_means(self, means: np.ndarray) -> "AcousticModel":
         return replace(self, gaussians=replace(self.gaussians, means=means))
 

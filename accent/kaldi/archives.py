@@ -4,7 +4,7 @@ import os
 import struct
 from collections.abc import Callable, Container, Iterable, Iterator
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 import numpy as np
 
@@ -17,35 +17,36 @@ os.environ.pop("KALDI_ROOT")
 os.environ.update(_environment)
 
 Entries = Iterable[tuple[str, np.ndarray]]
-WAVE_HEADER = struct.Struct("<4sI8sIHHIIHH4sI")
+Value = TypeVar("Value")
+HALVES = struct.Struct("<iif")
 
 
-def _read(file: IO[bytes], read_value: Callable[[IO[bytes]], np.ndarray]) -> Iterator[tuple[str, np.ndarray]]:
+def read_entries(file: IO[bytes], read_value: Callable[[IO[bytes]], Value]) -> Iterator[tuple[str, Value]]:
     while key := kaldi_io.read_key(file):
         yield key, read_value(file)
 
 
 def read_matrices(file: IO[bytes]) -> Iterator[tuple[str, np.ndarray]]:
-    return _read(file, kaldi_io.read_mat)
+    return read_entries(file, kaldi_io.read_mat)
 
 
 def read_vectors(file: IO[bytes]) -> Iterator[tuple[str, np.ndarray]]:
-    return _read(file, kaldi_io.read_vec_flt)
+    return read_entries(file, kaldi_io.read_vec_flt)
 
 
 def read_integers(file: IO[bytes]) -> Iterator[tuple[str, np.ndarray]]:
     """Alignments and word sequences."""
-    return _read(file, kaldi_io.read_vec_int)
+    return read_entries(file, kaldi_io.read_vec_int)
 
 
-def read_waves(file: IO[bytes]) -> Iterator[tuple[str, np.ndarray]]:
-    """The 16-bit samples that `write_waves` wrote."""
+def read_halves(file: IO[bytes]) -> Iterator[tuple[str, np.ndarray]]:
+    """What `write_halves` wrote, as float32."""
 
-    def samples(file: IO[bytes]) -> np.ndarray:
-        size = WAVE_HEADER.unpack(file.read(WAVE_HEADER.size))[-1]
-        return np.frombuffer(file.read(size), dtype="<i2")
+    def matrix(file: IO[bytes]) -> np.ndarray:
+        rows, columns, scale = HALVES.unpack(file.read(HALVES.size))
+        return _whole(np.frombuffer(file.read(2 * rows * columns), "<f2").reshape(rows, columns), scale)
 
-    return _read(file, samples)
+    return read_entries(file, matrix)
 
 
 def _write(file: IO[bytes], entries: Entries, write_value: Callable[..., None]) -> None:
@@ -65,14 +66,26 @@ def write_integers(file: IO[bytes], entries: Entries) -> None:
     _write(file, entries, kaldi_io.write_vec_int)
 
 
-def write_waves(file: IO[bytes], entries: Entries, rate: int) -> None:
-    """16-bit mono, the only audio that Kaldi reads reliably."""
-    for key, samples in entries:
-        data = samples.astype("<i2", casting="equiv").tobytes()
-        layout = (16, 1, 1, rate, 2 * rate, 2, 16)
-        header = WAVE_HEADER.pack(b"RIFF", 36 + len(data), b"WAVEfmt ", *layout, b"data", len(data))
-        file.write(f"{key} ".encode() + header)
-        file.write(data)
+def _halves(matrix: np.ndarray) -> tuple[np.ndarray, float]:
+    """Large values are scaled down by a power of two, so that none overflows."""
+    scale = 2.0 ** max(0, int(np.frexp(np.abs(matrix).max(initial=0))[1]) - 15)
+    return (matrix / np.float32(scale)).astype("<f2"), scale
+
+
+def _whole(halves: np.ndarray, scale: float) -> np.ndarray:
+    return np.multiply(halves, np.float32(scale), dtype=np.float32)
+
+
+def halved(matrix: np.ndarray) -> np.ndarray:
+    """As it comes back from `write_halves`."""
+    return _whole(*_halves(matrix))
+
+
+def write_halves(file: IO[bytes], entries: Entries) -> None:
+    """Matrices in 16-bit floats, for a run's own large files. Kaldi does not read these."""
+    for key, matrix in entries:
+        halves, scale = _halves(matrix)
+        file.write(f"{key} ".encode() + HALVES.pack(*matrix.shape, scale) + halves.tobytes())
 
 
 def stream(

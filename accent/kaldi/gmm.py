@@ -19,10 +19,18 @@ class DiagonalGmm:
         spread = np.log(2 * np.pi * self.variances) + self.means**2 / self.variances
         return np.log(self.weights) - 0.5 * spread.sum(axis=1)
 
+    def rows(self) -> np.ndarray:
+        """(gaussians, 2 features + 1): `rows() @ moments(frames).T` gives weighted log densities."""
+        means, precisions = self.means.astype(np.float32), 1 / self.variances.astype(np.float32)
+        scaled = means * precisions
+        spread = (scaled * means - np.log(precisions / np.float32(2 * np.pi))) @ np.ones_like(means[0])
+        return np.hstack(
+            [scaled, precisions / -2, (np.log(self.weights) - spread / 2)[:, None]], dtype=np.float32
+        )
+
     def natural(self) -> np.ndarray:
-        """(2 features + 1, gaussians): `moments(frames) @ natural()` gives weighted log densities."""
-        rows = [(self.means / self.variances).T, -0.5 / self.variances.T, self.constants()]
-        return np.ascontiguousarray(np.vstack(rows), dtype=np.float32)
+        """Their transpose, for `moments(frames) @ natural()`."""
+        return np.ascontiguousarray(self.rows().T)
 
     def encode(self) -> bytes:
         arrays = {

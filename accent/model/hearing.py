@@ -1,14 +1,15 @@
 """From files to the speech that a saved model is given, or the reason why it is given none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from accent.corpus.audio import BadAudio, NoSound, read_recording
+from accent.corpus.audio import BadAudio, NoSound, Recording, decode_parts
 from accent.corpus.detector import Detector
+from accent.corpus.places import bytes_at
 from accent.corpus.spans import seconds_of
 from accent.corpus.table import Speech
 from accent.model.folder import Contents
@@ -16,6 +17,7 @@ from accent.model.recordings import speech_seconds
 from accent.recognition.subtitles import Segment
 
 WORD_SECONDS = 0.1  # less speech than this is not transcribed
+PART_SECONDS = 240  # of a long recording that are heard at a time
 
 
 @dataclass
@@ -40,6 +42,8 @@ class Heard(NamedTuple):
     spoken: Speech | None = None  # if it may hold a word
     offset: float = 0  # where that starts in the file
     narrow: bool = False  # it lacks the top of the model's band, which the model has never met
+    seconds: float = 0  # of speech
+    continues: bool = False  # whether the next is a further part of the same recording
 
 
 @dataclass(frozen=True)
@@ -62,40 +66,66 @@ class Listener:
             seconds < least
         )
 
-    def hear(self, path: Path, text: str = "", recogniser_rate: int = 0) -> Heard:
-        rate = self.contents.rate
+    @property
+    def _part_seconds(self) -> float:
+        """Every part of a recording that has several is long enough to be cut into pieces."""
+        return max(PART_SECONDS, 2 * self.contents.piece_length.over)
+
+    def hear(self, path: Path, text: str = "", recogniser_rate: int = 0) -> Iterator[Heard]:
+        """A long file comes in several parts."""
+        rates = sorted({self.contents.rate, max(self.contents.rate, recogniser_rate)})
         try:
-            recording = own = read_recording(path, rate)
-            speech, seconds = self._measured(recording.speech(), text)
-            spoken = speech
-            if recogniser_rate > rate and seconds:
-                own = read_recording(path, recogniser_rate)
-                spoken = Speech(own.speech(), recogniser_rate, spans=speech.spans)
+            with bytes_at(str(path)) as data:
+                for recordings in decode_parts(data, rates, self._part_seconds):
+                    yield self._part(path, text, recordings[0], recordings[-1])
         except BadAudio as reason:
-            return Heard(Answer(path, note=str(reason), failed=not isinstance(reason, NoSound)))
+            yield Heard(Answer(path, note=str(reason), failed=True))
+
+    def _part(self, path: Path, text: str, recording: Recording, widest: Recording) -> Heard:
+        try:
+            samples, offset = recording.placed(0, 0, 0)
+            speech, seconds = self._measured(samples, text)
+            spoken = speech
+            if widest is not recording and seconds:
+                spoken = Speech(widest.speech(), widest.rate, spans=speech.spans)
+        except NoSound as reason:
+            return Heard(Answer(path, note=str(reason)), continues=recording.continues)
         note = self._shortfall(seconds)
-        if narrow := recording.source_rate < rate:
-            note = f"recorded at {recording.source_rate} Hz, below the model's {rate}"
+        if narrow := recording.source_rate < recording.rate:
+            note = f"recorded at {recording.source_rate} Hz, below the model's {recording.rate}"
+        worded = spoken if seconds >= WORD_SECONDS else None
         return Heard(
             Answer(path, note=note),
             None if note else speech,
-            spoken if seconds >= WORD_SECONDS else None,
-            own.offset,
+            worded,
+            offset,
             narrow,
+            seconds,
+            recording.continues,
         )
 
-    def pooled(self, path: Path, files: Sequence[Heard]) -> Heard:
-        """One speaker's files as one recording, which is how a run joins short rows."""
-        used = [one.spoken for one in files if one.spoken and not one.narrow]
-        unused = [one.answer for one in files if one.narrow or not one.spoken]
-        notes = [f"{it.path} was left out: {it.note}" for it in unused]
-        answer = Answer(path, note="; ".join(notes), failed=any(it.failed for it in unused))
-        if not used:
-            return Heard(answer)
-        texts = [one.text for one in used]
-        speech, seconds = self._measured(
-            np.concatenate([one.samples for one in used]), " ".join(texts) * all(texts)
-        )
-        if shortfall := self._shortfall(seconds):
-            answer.add_note(shortfall)
-        return Heard(answer, None if shortfall else speech)
+    def pooled(self, whole: Answer, parts: Iterable[Heard]) -> Iterator[Heard]:
+        """One speaker's files, joined as a run joins short rows. `whole` is told of those left out."""
+        used, counted = list[Speech](), set[Path]()
+
+        def part(continues: bool) -> Heard:
+            texts = [one.text for one in used]
+            speech, seconds = self._measured(
+                np.concatenate([one.samples for one in used]), " ".join(texts) * all(texts)
+            )
+            answer = Answer(whole.path, note=self._shortfall(seconds))
+            return Heard(answer, None if answer.note else speech, seconds=seconds, continues=continues)
+
+        for one in parts:
+            path = one.answer.path
+            if one.spoken and not one.narrow:
+                if sum(len(it.samples) for it in used) > self._part_seconds * self.contents.rate:
+                    yield part(True)
+                    used.clear()
+                used.append(one.spoken)
+                counted.add(path)
+            elif one.answer.failed or not (one.continues or path in counted):
+                note = f"{path} was {'used in part' if path in counted else 'left out'}: {one.answer.note}"
+                whole.note = "; ".join(filter(None, [whole.note, note]))
+                whole.failed |= one.answer.failed
+        yield part(False) if used else Heard(Answer(whole.path))

@@ -3,7 +3,9 @@
 import logging
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,6 +21,7 @@ from accent.identification.identifier import Identifier
 from accent.identification.scores import FUSED, given
 from accent.model.folder import DETECTOR, LANGUAGE, verify
 from accent.model.hearing import Answer, Heard, Listener
+from accent.model.parts import Vectors, joined_answer, joined_vectors, recordings
 from accent.model.recordings import find
 from accent.parallel import ordered_map
 from accent.plugins import resolve
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 BATCH_SECONDS = 600
+READERS = 4  # more would only fill the memory
 Place = str | os.PathLike[str]
 
 
@@ -108,12 +112,20 @@ class Model:
         if timed and not (record and record.timed):
             raise AccentError("Subtitles need the neural recogniser. Train with `asr: {neural: {}}`.")
         rate = max(record.rate, self.contents.rate) if record else 0
-        for batch in self._batches(self.hear(paths, transcripts, rate)):
-            with threadpool_limits(1):
-                self._identify(batch)
-                if record and (spoken := [one for one in batch if one.spoken]):
-                    self._words(spoken, transcriber, record.timed)
-            yield from (one.answer for one in batch)
+        return self._answers(self._hear(paths, transcripts, rate), transcriber, bool(record and record.timed))
+
+    def _answers(
+        self, parts: Iterable[Heard], transcriber: Transcriber | None = None, timed: bool = False
+    ) -> Iterator[Answer]:
+        def answered() -> Iterator[tuple[Heard, Vectors]]:
+            for batch in self._batches(parts):
+                with threadpool_limits(1):
+                    self._identify(batch)
+                    if transcriber and (spoken := [one for one in batch if one.spoken]):
+                        self._words(spoken, transcriber, timed)
+                yield from ((one, {}) for one in batch)
+
+        return (self._decided(joined_answer(own)) for own in recordings(answered()))
 
     @property
     def embedding_families(self) -> list[str]:
@@ -121,37 +133,46 @@ class Model:
             raise AccentError(f"The model {self.folder} has no vectors. Train one with ivector or encoder.")
         return names
 
-    def embeddings(self, paths: Sequence[Path]) -> Iterator[tuple[Answer, dict[str, np.ndarray]]]:
+    def embeddings(self, paths: Sequence[Path]) -> Iterator[tuple[Answer, Vectors]]:
         """Each file's vector from each family. It has none if its answer's note says why."""
-        for batch in self._batches(self.hear(paths, {})):
-            with threadpool_limits(1):
-                usable = [one.identified for one in batch if one.identified]
-                found = self.identifier.vectors(usable) if usable else {}
-            rows = (dict(zip(found, row, strict=True)) for row in zip(*found.values(), strict=True))
-            yield from ((one.answer, next(rows) if one.identified else {}) for one in batch)
+
+        def embedded() -> Iterator[tuple[Heard, Vectors]]:
+            for batch in self._batches(self._hear(paths, {})):
+                with threadpool_limits(1):
+                    usable = [one.identified for one in batch if one.identified]
+                    found = self.identifier.vectors(usable) if usable else {}
+                rows = (dict(zip(found, row, strict=True)) for row in zip(*found.values(), strict=True))
+                yield from ((one, next(rows) if one.identified else {}) for one in batch)
+
+        return (
+            (max(own, key=lambda it: it.weight).answer, joined_vectors(own)) for own in recordings(embedded())
+        )
 
     def pooled(self, paths: Sequence[Path], transcripts: Mapping[Any, str]) -> Answer:
         """Its path is the deepest that the files share, or else the first file's."""
         shared = Path(os.path.commonpath([path.absolute() for path in paths]))
-        heard = self.listener.pooled(
-            shared if shared.name else paths[0], list(self.hear(sorted(set(paths)), transcripts))
-        )
-        with threadpool_limits(1):
-            self._identify([heard])
-        return heard.answer
+        files = Answer(shared if shared.name else paths[0])
+        (answer,) = self._answers(self.listener.pooled(files, self._hear(sorted(set(paths)), transcripts)))
+        files.add_note(answer.note)
+        return replace(answer, note=files.note, failed=files.failed)
 
-    def hear(self, paths: Sequence[Path], transcripts: Mapping[Any, str], rate: int = 0) -> Iterator[Heard]:
+    def _hear(self, paths: Sequence[Path], transcripts: Mapping[Any, str], rate: int = 0) -> Iterator[Heard]:
+        """Threads read ahead the first part of each file, which is the whole of most."""
         texts = {Path(path).resolve(): text for path, text in transcripts.items()}
-        return ordered_map(
-            lambda path: self.listener.hear(path, texts.get(path.resolve(), ""), rate), paths, self.threads
-        )
+
+        def begun(path: Path) -> Iterator[Heard]:
+            parts = self.listener.hear(path, texts.get(path.resolve(), ""), rate)
+            return chain([next(parts)], parts)
+
+        return chain.from_iterable(ordered_map(begun, paths, min(self.threads, READERS)))
 
     @staticmethod
     def _batches(heard: Iterable[Heard]) -> Iterator[list[Heard]]:
         batch, seconds = [], 0.0
         for one in heard:
             batch.append(one)
-            seconds += len(one.spoken.samples) / one.spoken.rate if one.spoken else 0
+            held = one.spoken or one.identified
+            seconds += len(held.samples) / held.rate if held else 0
             if seconds >= BATCH_SECONDS:
                 yield batch
                 batch, seconds = [], 0.0
@@ -173,9 +194,9 @@ class Model:
                 answer.add_note(other)
             usable = [pair for pair, other in zip(usable, others, strict=True) if not other]
         if usable:
-            self._answer(usable)
+            self._score(usable)
 
-    def _answer(self, usable: Sequence[tuple[Answer, Speech]]) -> None:
+    def _score(self, usable: Sequence[tuple[Answer, Speech]]) -> None:
         scores, familiarity = self.identifier.identify([one for _, one in usable])
         fused = scores[WITH_TEXT if WITH_TEXT in scores else FUSED]
         needing_text = [name for name, record in self.identifier.families.items() if record.needs_text]
@@ -187,12 +208,15 @@ class Model:
             if given(fused[row]):
                 answer.probabilities = dict(zip(self.accents, np.exp(fused[row]).tolist(), strict=True))
                 answer.familiarity = None if np.isnan(familiarity[row]) else float(familiarity[row])
-                if self.identifier.familiarity and familiarity[row] < self.identifier.familiarity.threshold:
-                    answer.add_note("unlike the accents that the model knows")
-                    continue
-                answer.accent = self.accents[fused[row].argmax()]
-                answer.probability = answer.probabilities[answer.accent]
             elif FUSED not in scores and self.identifier.fusions.learnt(WITH_TEXT):
                 answer.add_note("this model needs a transcript" * (not one.text))
             else:
                 answer.add_note("the model learnt nothing that tells its accents apart")
+
+    def _decided(self, answer: Answer) -> Answer:
+        known = self.identifier.familiarity
+        if known and answer.familiarity is not None and answer.familiarity < known.threshold:
+            answer.add_note("unlike the accents that the model knows")
+        elif answer.probabilities:
+            answer.accent, answer.probability = max(answer.probabilities.items(), key=lambda pair: pair[1])
+        return answer

@@ -22,6 +22,7 @@ class Condition:
     parts: int | None = None  # which set of `parts.speaker` that speech is, if not the test speech
     fold_only: bool = False  # whether the speakers on offer are the fold's even where all others may adapt
     controls: tuple[str, ...] = ()  # what it is tested against, beside the baseline
+    by_voice: bool = False  # whether only the speakers nearest in that system's vectors are on offer
 
     @property
     def identifier(self) -> str:
@@ -52,6 +53,7 @@ def _of_others(pool: Pool, accent: str, gender: str) -> Choice:
 
 BASELINE, TRUE_ACCENT, SPEAKER, BEST, NATIVE = "B0", "B2", "S0", "best", "native"
 POOLED, FOLD_POOLED, MIXED = "pooled", "pooled_fold", "mixed"
+NEAREST, VOICES = "nearest", "ivector"
 SELECTED = ("A", "A1", "A0", TRUE_ACCENT)  # the first that ran stands for selection by accent in the headline
 _RIVALS = (MIXED, POOLED, TRUE_ACCENT, SPEAKER)
 CONDITIONS = [
@@ -72,6 +74,14 @@ CONDITIONS = [
         "phonotactic",
         True,
     ),
+    Condition(
+        NEAREST,
+        "adapted to the speakers nearest in i-vector space",
+        _everyone,
+        VOICES,
+        controls=(POOLED, TRUE_ACCENT),
+        by_voice=True,
+    ),
     Condition(POOLED, "adapted to all accents", _everyone),
     Condition(
         FOLD_POOLED, "adapted to all accents, by the speakers that best has", _everyone, fold_only=True
@@ -89,7 +99,7 @@ TITLES = {
     **{"A": "identified accent", "A0": "accent by i-vectors", "A1": "accent by phones"},
     **{"BS": "true accent and own speech", "AS": "accent by phones and own speech"},
     **{POOLED: "all accents", FOLD_POOLED: "all accents in the fold", MIXED: "other accents"},
-    **{BEST: "saved model", NATIVE: "native speech"},
+    **{NEAREST: "nearest speakers", BEST: "saved model", NATIVE: "native speech"},
 }
 NATIVE_CONDITION = Condition(NATIVE, "the baseline on the native test set", _nobody)
 
@@ -103,12 +113,12 @@ class Protocol:
     speaker_parts: Sequence[Sequence[str]]
     leave_one_out: bool  # whether all other speakers adapt, and not only the fold's training speakers
     seed: int
-    by_gender: bool = True
+    adapts_on_demand: bool = True  # so there can be a model for a gender, or for one test speaker
 
     def of(self, recogniser: Recogniser) -> "Protocol":
         """As far as that recogniser can follow it."""
         own = replace(self, identifiers=[name for name in self.identifiers if name in recogniser.selects_by])
-        return replace(own, leave_one_out=False, by_gender=False) if recogniser.trains_ahead else own
+        return replace(own, leave_one_out=False, adapts_on_demand=False) if recogniser.trains_ahead else own
 
     def without_identifiers(self) -> "Protocol":
         """For the conditions that need none, which a change of families must not rerun."""
@@ -121,6 +131,7 @@ class Protocol:
                 (one.accent == "reference" and not self.reference_accent)
                 or (one.identifier and one.identifier not in self.identifiers)
                 or (one.then_speaker and not adapts_to_speaker)
+                or (one.by_voice and not self.adapts_on_demand)
                 or (one.fold_only and not self.leave_one_out)
             ):
                 continue

@@ -1,6 +1,7 @@
 """Whose speech adapts each model, and what stands in where there is too little of it."""
 
 import functools
+import math
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ import numpy as np
 
 from accent.corpus.table import Table, even_weights
 from accent.files import digest
+
+NEIGHBOURS = 20
 
 
 class Speaker(NamedTuple):
@@ -37,6 +40,14 @@ class Pool:
         self.of_accent = functools.cache(self._of_accent)
         self.pooled = functools.cache(self._pooled)
         self.mixed = functools.cache(self._mixed)
+
+    def nearest(self, likeness: Mapping[str, float]) -> "Pool":
+        """The most alike: `NEIGHBOURS` of them, or a quarter of a small pool."""
+        ranked = [speaker for speaker in self._members(None, "") if speaker.key in likeness]
+        ranked.sort(key=lambda speaker: -likeness[speaker.key])
+        return Pool(
+            ranked[: min(NEIGHBOURS, math.ceil(len(ranked) / 4))], self.seconds, self.least, self.seed
+        )
 
     def _of_accent(self, accent: str, gender: str) -> Choice:
         """A test speaker of unknown gender gets both."""

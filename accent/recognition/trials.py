@@ -1,7 +1,7 @@
 """Test speakers under conditions: a condition chooses who adapts, an engine adapts, and a session decodes."""
 
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -11,13 +11,17 @@ from accent.corpus.table import Table, scored_rows, training_rows, units_of
 from accent.corpus.text import transcripts_of
 from accent.files import digest
 from accent.identification.scores import NO_ANSWER, ScoreTable, answers, by_speaker
+from accent.parallel import weighed_blocks
 from accent.recognition.conditions import Condition, Protocol
 from accent.recognition.outcomes import Outcome
 from accent.recognition.pools import Pool, Speaker, speakers_of
 from accent.recognition.recogniser import Engine
-from accent.recognition.session import Decodings, Recipe, Session
+from accent.recognition.session import Recipe, Session
+from accent.recognition.voices import Voices
 from accent.scoring.statistics import speaker_sums
 
+MODELS = 24  # that are kept once they are built
+FOCUS_SECONDS, FOCUS_SPEAKERS = 1200, 8  # that an engine which shares its search is given at a time
 Identified = Mapping[str, tuple[str, float]]  # by speaker key: an accent or none, and the seconds that told
 
 
@@ -58,12 +62,13 @@ def identify_speakers(scores: ScoreTable, table: Table) -> Identified:
 
 class Trials:
     def __init__(
-        self, engine: Engine, table: Table, fold: str, protocol: Protocol, decoded: Decodings
+        self, engine: Engine, table: Table, fold: str, protocol: Protocol, voices: Voices | None = None
     ) -> None:
+        self.voices = voices
         self.engine, self.table, self.fold, self.protocol = engine, table, fold, protocol
-        self.session, self.pool = Session(engine.decode, decoded), functools.lru_cache(2)(self._pool)
+        self.session, self.pool = Session(engine.decode), functools.lru_cache(2)(self._pool)
         self.refusal = getattr(engine, "refusal", lambda weights: "")
-        self.built = functools.lru_cache(32)(lambda recipe: recipe.build())
+        self.adapted = functools.lru_cache(MODELS)(lambda weights: engine.adapt(dict(weights)))
         self.seconds = dict(zip(table["key"].tolist(), table["seconds"].tolist(), strict=True))
 
     def _pool(self, without: str | None) -> Pool:
@@ -73,22 +78,27 @@ class Trials:
             rows = rows.where(units_of(rows) != units_of(self.table)[self.table["speaker_key"] == without][0])
         return Pool(speakers_of(rows), self.engine.seconds, self.engine.least_seconds, self.protocol.seed)
 
+    def _recipe(self, weights: Mapping[str, float]) -> Recipe:
+        return Recipe(digest(weights), lambda: self.adapted(tuple(sorted(weights.items()))))
+
     def _supervised(
         self, condition: Condition, subject: Subject, identified: Mapping[str, Identified]
     ) -> Trial:
         assert condition.choose
         key, true, gender = subject.speaker
-        gender = gender if self.protocol.by_gender else ""
+        gender = gender if self.protocol.adapts_on_demand else ""
         accent, heard = {"true": true, "reference": self.protocol.reference_accent}.get(condition.accent), 0.0
         if condition.identifier:
             accent, heard = identified[condition.identifier].get(key, ("", 0.0))
         pool = self.pool(key if self.protocol.leave_one_out and not condition.fold_only else None)
+        if condition.by_voice:
+            assert self.voices
+            pool, accent, gender = pool.nearest(self.voices.likeness(key, pool.speakers)), "", ""
         weights, seconds, backoff = condition.choose(pool, accent or "", gender)
         if weights and (refusal := self.refusal(weights)):
             weights, seconds, backoff = {}, 0.0, f"the baseline, since {refusal}"
-        recipe = Recipe(digest(weights), lambda: self.engine.adapt(dict(sorted(weights.items()))))
         outcome = Outcome(condition.name, {}, self.fold, gender, accent or "", seconds, heard, backoff)
-        return Trial(subject, recipe, outcome)
+        return Trial(subject, self._recipe(weights), outcome)
 
     def _own_speech(self, condition: Condition, subject: Subject) -> list[str]:
         if condition.parts is None:
@@ -105,9 +115,7 @@ class Trials:
         engine: Any = self.engine
         name = f"{trial.recipe.name} {digest(keys)}"
         return Trial(
-            trial.subject,
-            Recipe(name, lambda: engine.adapt_to_speaker(self.built(trial.recipe), heard)),
-            outcome,
+            trial.subject, Recipe(name, lambda: engine.adapt_to_speaker(trial.recipe.build(), heard)), outcome
         )
 
     def plan(
@@ -125,7 +133,33 @@ class Trials:
             for (condition, _), (trial, keys) in zip(pairs, first, strict=True)
         ]
 
-    def run(self, trials: Sequence[Trial]) -> list[Outcome]:
+    def _batches(self, subjects: Sequence[Subject]) -> list[list[Subject]]:
+        """Speakers who share models are kept together."""
+        ordered = sorted(subjects, key=lambda it: it.speaker[::-1])
+        seconds = [
+            max(sum(map(self.seconds.__getitem__, it.keys)), FOCUS_SECONDS / FOCUS_SPEAKERS) for it in ordered
+        ]
+        return [ordered[block] for block in weighed_blocks(seconds, FOCUS_SECONDS)]
+
+    def _guides(self, subjects: Sequence[Subject]) -> Iterator[tuple[str, Any]]:
+        for speaker, keys in subjects:
+            pooled = self.pool(None).pooled(speaker.gender if self.protocol.adapts_on_demand else "")
+            yield from dict.fromkeys(keys, self._recipe(pooled.weights).build()).items()
+
+    def run(
+        self,
+        conditions: Sequence[Condition],
+        subjects: Sequence[Subject],
+        identified: Mapping[str, Identified],
+    ) -> list[Outcome]:
+        focus, outcomes = getattr(self.engine, "focus", None), []
+        for batch in self._batches(subjects) if focus else [list(subjects)]:
+            if focus:
+                focus(dict(self._guides(batch)), self.session.kept)
+            outcomes += self._decoded(self.plan(conditions, batch, identified))
+        return outcomes
+
+    def _decoded(self, trials: Sequence[Trial]) -> list[Outcome]:
         self.session.decode((trial.recipe, trial.subject.keys) for trial in trials)
         return [
             replace(

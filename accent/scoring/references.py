@@ -70,7 +70,7 @@ def load_references(corpus: CorpusSettings, by: Sequence[str] = ()) -> tuple[Tab
     is_sheet = corpus.loader == "manifest" and corpus.path and corpus.path.is_file()
     # A Kaldi folder's commands make audio, so none is run here.
     changes = {"loader": manifest.__file__} if is_sheet else {"allow_commands": corpus.loader == "kaldi"}
-    everything = load_rows(corpus.model_copy(update=changes), current().notes, needs_audio=False)
+    everything = list(load_rows(corpus.model_copy(update=changes), current().notes, needs_audio=False))
     select(everything, corpus)
     rows, problems = kept(everything), []
     places: dict[str, str] = {}

@@ -51,6 +51,7 @@ class Display:
     wanted = False  # whether that plugin is in use, and was not asked for Snakemake's own output
     progress: Progress | None = None
     live: "Live | None" = None
+    latest = ""  # the stage that stays on show between jobs
 
     def __init__(self) -> None:
         self.lock, self.ended, self.said = threading.RLock(), threading.Event(), set[str]()
@@ -93,7 +94,7 @@ class Display:
 
         (share, left, stages), bar = self._state(), Table.grid(padding=(0, 1))
         bar.add_row(ProgressBar(1, share, width=30), f"{share:.0%} done{left}")
-        return Group(*stages, bar)
+        return Group(*(stages or [self.latest]), bar)
 
     def _keep_saying(self) -> None:
         while not self.ended.wait(STILL_SECONDS):
@@ -108,6 +109,7 @@ class Display:
         with self.lock:
             self.progress.start(number, rule, wildcards, logs)
         stage = stage_of(rule)[0]
+        self.latest = stage if logs else self.latest
         if (
             logs
             and not (self.live or self.ended.is_set() or stage in self.said)

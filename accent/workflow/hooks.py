@@ -27,8 +27,9 @@ def exit_on_user_error() -> Iterator[None]:
 
 def read_plan(workflow: Any, config: Mapping[str, Any]) -> Plan:
     with exit_on_user_error():
-        plan = Plan(validate(config, corpus_config(internals.all_configs(workflow))))
-        plan.share_rows(alone=internals.is_main_process(workflow) and clear_dead_lock())
+        main = internals.is_main_process(workflow)
+        plan = Plan(validate(config, corpus_config(internals.all_configs(workflow))), in_job=not main)
+        plan.share_rows(alone=main and clear_dead_lock())
         return plan
 
 

@@ -1,5 +1,6 @@
 """Everything that shapes the workflow, fixed before any job runs. It is all that rule files stand on."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -11,7 +12,7 @@ from accent.acoustic.extra import require_extra
 from accent.config import Settings
 from accent.corpus.clips import CLIPS
 from accent.corpus.experiment import Experiment
-from accent.corpus.listing import LEFT_OUT, SIDES, save_listing
+from accent.corpus.listing import listed_datasets, save_listing
 from accent.corpus.planning import plan_datasets
 from accent.corpus.table import ALL, tested_rows
 from accent.corpus.text import language_of, normalise
@@ -53,8 +54,12 @@ class Plan(Experiment):
     # them, this file is new, and as an input of the first rules it has everything made again.
     records_began = STATE / "accent-records"
 
-    def __init__(self, settings: Settings) -> None:
-        super().__init__(settings, *plan_datasets(settings))
+    def __init__(self, settings: Settings, in_job: bool = False) -> None:
+        """A cluster's job reads the Snakefile again, and takes the rows that its run has listed."""
+        self.pointer = STATE / f"accent-listing-{digest(settings.model_dump(mode='json'))}"
+        listing = Path(self.pointer.read_text()) if in_job and self.pointer.exists() else None
+        listing = listing if listing and listing.exists() else None
+        super().__init__(settings, *(listed_datasets(listing) if listing else plan_datasets(settings)))
         asr, rows = settings.asr, self.datasets[self.identified].rows
         self.families = choose_families(settings, rows, self.folds)
         if settings.backends.estimators and not self.with_vectors:
@@ -76,10 +81,14 @@ class Plan(Experiment):
             settings.seed,
         )
         self.supplied = asr.hypotheses if asr else {}
-        self._check_scoring()
+        if not listing:
+            self._check_scoring()
         self.loaded = {name: dataset for name, dataset in self.datasets.items() if not dataset.origin}
-        self.listing = (
-            STATE / "listings" / digest({name: it.whole_digest() for name, it in self.datasets.items()})
+        self.listing = listing or STATE / "listings" / digest(
+            [
+                self.rate,
+                {name: (it.origin and it.audio) or it.whole_digest() for name, it in self.datasets.items()},
+            ]
         )
         self.kaldi = kaldi_version(settings.kaldi_root)
         self.code = Code(STATE / "accent-code.json", self.kaldi)
@@ -102,11 +111,15 @@ class Plan(Experiment):
                 rows, settings.test_corpus or settings.corpus, settings.scoring.by
             ).columns
 
-    def share_rows(self, alone: bool) -> None:
-        """Put the rows, which are too many for a command line, among Snakemake's state for jobs to read."""
-        left_out = [row for dataset in self.loaded.values() for row in dataset.left_out]
-        further = {LEFT_OUT: left_out, SIDES: self.datasets[self.recognised].pieces}
-        save_listing(self.listing, {name: it.rows for name, it in self.loaded.items()}, further, alone)
+    def share_rows(self, alone: bool | None) -> None:
+        """Put the rows, which are too many for a command line, among Snakemake's state for jobs to read.
+
+        `alone` is whether nothing else is at work in the folder, if that is known.
+        """
+        save_listing(self.listing, self, bool(alone))
+        if alone is not False:  # a live run's jobs must keep their own plan
+            (unfinished := self.pointer.with_suffix(f".{os.getpid()}")).write_text(str(self.listing))
+            unfinished.replace(self.pointer)
         if not self.records_began.exists():
             self.records_began.touch()
 

@@ -7,7 +7,13 @@ STAGES: dict[str, dict[str, float]] = {
     "Reading the recordings": {
         **dict.fromkeys(("check_rows", "pass_check", "keep_rows", "write_table", "set_aside_results"), 0),
         **dict.fromkeys(("cut_audio", "keep_view", "cut_clips", "measure_recordings", "describe_run"), 0.5),
-        **{"convert_audio": 8, "synthesise_demo": 15, "find_speech": 7, "read_hypotheses": 0},
+        **{
+            "convert_audio": 8,
+            "convert_baseline": 8,
+            "synthesise_demo": 15,
+            "find_speech": 7,
+            "read_hypotheses": 0,
+        },
     },
     "Training i-vector extractors": {
         **{"ivector_features": 3, "grow_codebook": 1, "train_ubm": 2, "ubm_statistics": 2},

@@ -3,10 +3,11 @@ import struct
 import numpy as np
 import pytest
 import soundfile
-from support import read_speech
+from support import read_speech, spoken
 
-from accent.corpus import media
+from accent.corpus import audio, media
 from accent.corpus.audio import BadAudio, read_recording
+from accent.corpus.places import bytes_at
 from accent.model.recordings import speech_seconds
 
 SHORTEN = (
@@ -142,3 +143,19 @@ def test_very_quiet_audio_is_heard_as_at_full_level(tmp_path, sound, decibels, o
     quiet = heard(tmp_path / "quiet.flac", bursts * 10 ** (decibels / 20) + offset, subtype="PCM_24")
     assert speech_seconds(quiet, 16000) == speech_seconds(loud, 16000) == pytest.approx(2, abs=0.15)
     assert quiet.std() == pytest.approx(loud.std(), rel=0.03)
+
+
+def test_the_parts_of_a_long_recording_add_up_to_it_and_end_in_pauses(tmp_path):
+    phrase = np.r_[spoken("a long recording goes on", 22050), np.zeros(11025)]
+    samples = np.r_[np.zeros(30000), np.tile(phrase, 80)]
+    soundfile.write(tmp_path / "a.flac", np.c_[samples, samples / 2], 22050)
+    with bytes_at(str(tmp_path / "a.flac")) as data:
+        parts = list(audio.decode_parts(data, [8000, 16000], 30))
+    assert len(parts) > 3
+    for own in zip(*parts, strict=True):
+        whole = read_recording(tmp_path / "a.flac", rate := own[0].rate)
+        assert np.array_equal(np.concatenate([it.samples for it in own]), whole.samples)
+        lengths = np.array([len(it.samples) / rate for it in own])
+        assert [it.offset for it in own] == pytest.approx(whole.offset + lengths.cumsum() - lengths)
+        assert lengths.min() > 15 and [it.continues for it in own] == [True] * (len(own) - 1) + [False]
+        assert all(np.abs(it.samples[-100:]).max() < 0.01 for it in own[:-1])

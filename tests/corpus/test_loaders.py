@@ -23,7 +23,7 @@ from accent.paths import WORKFLOW
 
 def load(path, loader, notes=None, **options):
     corpus = validate({"corpus": {"loader": loader, "path": path, **options}}, path / "c.yaml").corpus
-    return load_rows(corpus, notes)
+    return list(load_rows(corpus, notes))
 
 
 def labels(rows):

@@ -31,7 +31,7 @@ def saved(delimiter, text=CLEAN, **options):
 
 
 def loaded(path):
-    rows = load_rows(CorpusSettings(path=path))
+    rows = list(load_rows(CorpusSettings(path=path)))
     unify_labels(rows)
     return [(r.id, r.speaker, r.accent, r.gender, r.start, r.end, r.fold_name, r.text) for r in rows]
 
@@ -73,7 +73,7 @@ def test_a_workbook(tmp_path):
         sheet.append([float(it) if it[:1].isdigit() and it != "007" else it for it in line.split("\t")])
     book.save(path := tmp_path / "m.xlsx")
     assert loaded(path) == EXPECTED
-    assert load_rows(CorpusSettings(path=path))[0].place == "m.xlsx line 4"
+    assert next(iter(load_rows(CorpusSettings(path=path)))).place == "m.xlsx line 4"
     sheet["E4"] = "#DIV/0!"
     book.save(path)
     with pytest.raises(AccentError, match='line 4: start is "#DIV/0!"'):

@@ -10,6 +10,7 @@ import soundfile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from accent.corpus import audio
 from accent.corpus.audio import BadAudio, read_recording
 from accent.corpus.probing import probe
 from accent.corpus.rows import make_row
@@ -154,3 +155,20 @@ def test_damage_gives_speech_or_a_reason(tmp_path_factory, data, at, junk):
         assert read(folder, data).speech().dtype == np.int16
     with contextlib.suppress(AccentError):
         assert min(planned_rate(folder), default=8000) >= 8000
+
+
+@pytest.mark.parametrize("make", [mp3, unsized_flac, lambda: encoded("wav", "pcm_s16le")])
+def test_an_over_long_file_is_refused_before_it_is_decoded(tmp_path, monkeypatch, make):
+    (tmp_path / "a").write_bytes(make())
+    monkeypatch.setattr(audio, "MAX_HOURS", 2 / 3600)
+    monkeypatch.setattr(audio, "blocks", lambda *_: pytest.fail("it was decoded"))
+    with pytest.raises(BadAudio, match="longer than"):
+        read_recording(tmp_path / "a", 8000)
+
+
+def test_a_file_whose_length_is_guessed_far_too_long_is_not_refused(tmp_path, monkeypatch):
+    bare = {"id3v2_version": "0", "write_xing": "0"}
+    parts = [encoded("mp3", "libmp3lame", 16000, 3, bare, bit_rate=rate) for rate in (8000, 160000)]
+    (tmp_path / "a").write_bytes(b"".join(parts))
+    monkeypatch.setattr(audio, "MAX_HOURS", 10 / 3600)
+    assert read_recording(tmp_path / "a", 8000).seconds == pytest.approx(6, abs=0.5)

@@ -121,7 +121,7 @@ def test_selection_counts_what_it_leaves_out(people, planned):
     corpus = planned(rows, options | {"drop_unlabelled": True, "drop_conflicting": True})[0]["corpus"]
     assert Counter(corpus.rows["accent"].tolist()) == {"north": 6, "south": 6}
     words = ["no accent", "conflicting", "conflicting", "fewer than 3", "not among"]
-    assert all(word in reason for word, (*_, reason) in zip(words, corpus.left_out, strict=True))
+    assert all(word in reason for word, (*_, reason) in zip(words, sorted(corpus.left_out), strict=True))
 
 
 def test_the_cap_keeps_every_part(people, planned):
@@ -165,7 +165,7 @@ def test_own_folds_are_kept_and_checked(people, planned):
 def test_limits(people, planned, monkeypatch):
     with pytest.raises(AccentError, match="251 accents, and the limit is 250"):
         planned([{"path": n, "speaker": n, "accent": n} for n in range(251)])
-    monkeypatch.setattr(planning, "MAX_ROWS", 11)
+    monkeypatch.setattr("accent.corpus.source.MAX_ROWS", 11)
     with pytest.raises(AccentError, match="12 rows, and the limit is 11"):
         planned(people)
 

@@ -10,6 +10,8 @@ from accent.corpus.detector import detector
 from accent.corpus.listing import load_table
 from accent.corpus.spans import seconds_of, spoken_part
 from accent.corpus.table import Table
+from accent.files import write_json
+from accent.kaldi.waves import find_waves, write_waves
 
 SAID = "The nurse found a glass of water"
 NOISE = np.random.default_rng(0).normal(size=80000)
@@ -45,14 +47,17 @@ def test_other_sounds_are_not_speech(wave):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_clips_are_stretches_of_one_speakers_speech_that_keep_their_role(seed):
+def test_clips_are_stretches_of_one_speakers_speech_that_keep_their_role(seed, tmp_path):
     chance, count = np.random.default_rng(seed), 1 + seed % 5
     seconds, trains = chance.uniform(2, 25, count), chance.random(count) < 0.7
     keys = [f"a-{row}" for row in range(count)]
     rows = Table({"key": keys, "parents": keys, "train": trains, "test": ~trains})
     audio = [1000 * row + np.arange(int(10 * length), dtype=np.int16) for row, length in enumerate(seconds)]
     spans = {key: np.array([[1, length]]) for key, length in zip(keys, seconds, strict=True)}
-    found = list(clips.cut(rows, audio, spans, 10, seed))
+    with (tmp_path / "wav.ark").open("wb") as file:
+        write_waves(file, zip(keys, audio, strict=True), 10)
+    waves = list(find_waves(tmp_path / "wav.ark").values())
+    found = [(piece, wave.read()) for piece, wave in clips.cut(rows, waves, spans, 10, seed)]
     assert found and len({piece.key for piece, _ in found} | set(keys)) == len(found) + count
     for piece, samples in found:
         heard = set(samples // 1000)
@@ -72,7 +77,10 @@ def test_noisy_copies_are_seeded_and_still_speech():
 
 
 def test_a_corpus_of_single_words_has_no_clips(tmp_path):
-    Table({"key": ["a-1"], "id": ["a"], "text": [""], "seconds": [0.5]}).save(tmp_path / "corpus.json")
+    (tmp_path / "corpus").mkdir()
+    for place, name in enumerate(columns := {"key": ["a-1"], "id": ["a"], "text": [""], "seconds": [0.5]}):
+        write_json(tmp_path / f"corpus/{place}.json", columns[name])
+    write_json(tmp_path / "corpus/names.json", list(columns))
     (tmp_path / "kept.json").write_text('{"pieces": []}')
     none, rows = load_table(tmp_path, tmp_path / "kept.json", ["clip"]), Table({"key": ["a-1"]})
     assert clips.with_clips(rows, none, {"a-1": np.array([[0.1, 0.5]])})["speech"].tolist() == [0.4]

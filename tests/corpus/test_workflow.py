@@ -10,7 +10,7 @@ from accent.config import validate
 from accent.corpus.espeak import phonemes
 from accent.corpus.planning import plan_datasets
 from accent.corpus.table import Table
-from accent.kaldi.archives import read_waves, stream
+from accent.kaldi.waves import stream_waves
 from accent.tsv import read_tsv
 
 ODD = 'it\'s "{a}" $HOME | 語'
@@ -18,7 +18,7 @@ ODD = 'it\'s "{a}" $HOME | 語'
 
 def dataset(folder, name):
     data = folder / "work/data" / name
-    return Table.load(data / "utterances.json"), dict(stream(sorted(data.glob("*/wav.ark")), read_waves))
+    return Table.load(data / "utterances.json"), dict(stream_waves(sorted(data.glob("*/wav.ark"))))
 
 
 def test_bad_rows_stop_a_run_or_are_rejected_and_edits_decode_nothing(tmp_path, people, manifest, put):

@@ -114,10 +114,8 @@ def test_svm_on_the_rows_axes_is_the_svm_on_the_ngrams():
         np.testing.assert_allclose(scores[held == INNER], expected, atol=0.02)
 
 
-@pytest.mark.parametrize("few_rows", [0, 1000])
 @pytest.mark.parametrize("accents", [2, 3])
-def test_svm_finds_planted_habits_even_when_an_accent_has_no_training_row(monkeypatch, few_rows, accents):
-    monkeypatch.setattr(svm, "FEW_ROWS", few_rows)
+def test_svm_finds_planted_habits_even_when_an_accent_has_no_training_row(accents):
     rows, labels = make_rows(accents)
     assert np.mean(trained_on(train_svm, spoken(labels), rows)[1].argmax(axis=1) == labels) > 0.95
 

@@ -1,4 +1,5 @@
 import functools
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -8,13 +9,14 @@ from accent.acoustic.context_free import GAUSSIANS, STATES, ContextFreeModel
 from accent.acoustic.counts import Counts, load_counts, save_counts
 from accent.acoustic.lm import estimate_bigram
 from accent.corpus.table import Table
+from accent.identification.phonotactic.adaptation import EXAGGERATION, grouped_means
 from accent.identification.phonotactic.model import PhoneClassifier
-from accent.identification.phonotactic.recognisers import compile_graph, load_phones, recognise
+from accent.identification.phonotactic.recognisers import PhoneSearch, compile_graph, load_phones, recognise
 from accent.identification.phonotactic.training import fit
 from accent.identification.rows import Rows
 from accent.identification.scores import TEST, load_scores
 from accent.identification.validation import Validation
-from accent.kaldi.archives import stream
+from accent.kaldi.archives import read_halves, stream
 from accent.kaldi.gmm import DiagonalGmm
 from accent.workflow.steps import phones as steps
 
@@ -33,6 +35,17 @@ def test_planted_phones_are_recognised_in_both_phases(tmp_path):
     assert single[0].tolist() == [1, 0, 0]
     assert none[0].tolist() == [0, 0]
     assert recognise(tmp_path / "graph", []) == []
+    [turns] = recognise(tmp_path / "graph", [(frames, [model] * 3)], PhoneSearch(in_turns=True))
+    assert [heard.tolist() for heard in turns] == [[*said, 0]] * 3
+
+
+def test_accents_that_differ_least_share_a_recogniser():
+    merged = SimpleNamespace(weights=np.array([1, 0]), variances=np.ones((2, 1)))
+    means = np.array([[10, 0], [11, 50], [15, 0], [11.2, -50], [5, 0]])[..., None]
+    groups, sets = grouped_means(merged, {TEST: means, 0: 2 * means}, 3)
+    assert groups == [0, 1, 0, 2]
+    assert sets[0][:, 0, 0] == pytest.approx(20 + 2 * EXAGGERATION * np.array([0, 1.1, 5, -5]))
+    assert grouped_means(merged, {TEST: means}, 4)[0] == [0, 1, 2, 3]
 
 
 def test_merging_keeps_each_states_mean_and_variance(fold):
@@ -61,8 +74,13 @@ def rerun(fold, folder, table, counts):
     shared = {"context_free": work / "asr/context-free.npz", "recognisers": folder / "recognisers"}
     given |= shared | {"baseline": work / "asr/baseline"}
     alignments = sorted(work.glob("asr/corpus/*/ali.ark"))
-    steps.adapt(**given, corpus=table, min_frames=500, counts=counts, alignments=alignments)
-    steps.decode(**shared, features=sorted(work.glob("data/corpus/*/mfcc.ark")), phones=folder / "phones.npz")
+    steps.adapt(**given, corpus=table, min_frames=500, most=5, counts=counts, alignments=alignments)
+    steps.decode(
+        given["baseline"],
+        **shared,
+        features=sorted(work.glob("data/corpus/*/mfcc.ark")),
+        phones=folder / "phones.npz",
+    )
     read, rows = functools.partial(load_phones, phones=[folder / "phones.npz"]), given["rows"]
     validation = Validation(
         lambda rows, model: fit(rows, read, model, 4, given["baseline"], **shared),
@@ -116,4 +134,4 @@ def test_without_transcripts_the_baseline_alone_recognises(fold, table, tmp_path
         "phonotactic",
         *(f"phonotactic/{name}" for name in ("baseline", "pooled", "clips")),
     ]
-    assert len(systems[0].keys) == len(dict(stream(fold.glob("work/data/corpus/*/mfcc.ark"))))
+    assert len(systems[0].keys) == len(dict(stream(fold.glob("work/data/corpus/*/mfcc.ark"), read_halves)))

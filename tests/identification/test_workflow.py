@@ -16,7 +16,7 @@ from support import run_workflow, score, spoken
 from accent.corpus.table import Speech, Table
 from accent.identification.ivector.model import Voters
 from accent.identification.scores import load_scores
-from accent.kaldi.archives import read_waves, stream
+from accent.kaldi.waves import stream_waves
 from accent.model import Model
 from accent.report.summary import show
 from accent.tsv import cell, read_tsv, write_tsv
@@ -100,7 +100,7 @@ def test_every_system_is_tabulated_and_the_planted_accents_are_found(run):
 def test_the_moved_model_gives_the_score_tables_test_rows(run, tmp_path):
     shutil.copytree(run / "work/ivector/0/model", tmp_path / "model")
     headline = load_scores(run / "work/ivector/0/scores.npz")[0]
-    waves = dict(stream(sorted(run.glob("work/data/corpus/*/wav.ark")), read_waves))
+    waves = dict(stream_waves(sorted(run.glob("work/data/corpus/*/wav.ark"))))
     speech = [Speech(waves[key], RATE) for key in headline.keys[headline.is_test]]
     model = Voters(tmp_path / "model")
     assert score(model, speech) == pytest.approx(headline.scores[headline.is_test], abs=2e-3)

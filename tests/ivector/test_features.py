@@ -44,7 +44,7 @@ def test_features_match_a_textbook_computation():
     assert computed.shape == (len(speech), 62)
     assert len(speech) == pytest.approx(2 / 0.015, abs=3)
     np.testing.assert_allclose(computed[:, 13:], shifted, atol=0.01)
-    assert np.mean(np.abs(computed[:, :13] - warped) < 1e-4) > 0.99
+    assert np.mean(np.abs(computed[:, :13] - warped) < 1e-3) > 0.99
 
 
 def test_a_quiet_recording_keeps_its_speech_and_neighbours_change_nothing():

@@ -76,4 +76,4 @@ def test_statistics_match_kaldis_posteriors(start, tmp_path):
     for frame, shares in zip(frames, posteriors, strict=False):
         for gaussian, share in shares:
             expected[gaussian] += share * np.array([1, *frame / np.sqrt(ubm.variances[gaussian])])
-    np.testing.assert_allclose(Statistics(ubm)(frames[:400]), expected, atol=2e-3)
+    np.testing.assert_allclose(Statistics(ubm)(frames[:400]), expected, atol=2e-3, rtol=5e-4)

@@ -24,6 +24,6 @@ def test_a_refused_adapter_backs_off_and_says_why_and_none_is_for_one_gender_or_
     protocol = Protocol(None, ["ivector"], [], True, 0).of(RECOGNISER)
     conditions = {one.name: one for one in protocol.conditions(False)}
     assert list(conditions) == ["B0", "B2", "pooled", "mixed", "best"]
-    trials = Trials(engine, table, "0", protocol, {}).plan([conditions["B2"]], subjects_of(table, "0"), {})
+    trials = Trials(engine, table, "0", protocol).plan([conditions["B2"]], subjects_of(table, "0"), {})
     kept, refused = ({"af1", "am1"}, ""), (set(), "the baseline, since it harms")
     assert [(one.recipe.build(), one.outcome.backoff) for one in trials] == [kept, kept, refused, refused]

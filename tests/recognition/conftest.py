@@ -13,7 +13,7 @@ from accent.corpus.demo.sentences import sentence
 from accent.corpus.demo.voices import record
 from accent.corpus.table import Table
 from accent.corpus.text import transcripts_of
-from accent.kaldi.archives import read_integers, stream
+from accent.kaldi.archives import read_integers, stream, write_matrices
 from accent.tsv import write_tsv
 
 VOICES = {"received": "en-gb-x-rp", "scottish": "en-gb-scotland", "american": "en-us"}
@@ -62,14 +62,14 @@ def recognised(tmp_path_factory):
     write_corpus(folder)
     run_workflow(folder, CONFIG, "recognise", "results/accuracy.tsv", "work/recognition/kaldi/all/model")
     work = folder / "work"
-    table = Table.load(work / "data/corpus/utterances.json")
+    table, baseline = Table.load(work / "data/corpus/utterances.json"), Baseline(work / "asr/baseline")
     return SimpleNamespace(
         folder=folder,
         work=work,
         table=table,
         transcripts=transcripts_of(table),
-        baseline=Baseline(work / "asr/baseline"),
-        features=dict(stream(work.glob("data/corpus/*/mfcc.ark"))),
+        baseline=baseline,
+        features=dict(baseline.front_end.stored(work.glob("data/corpus/*/mfcc.ark"))),
         alignments=dict(stream(work.glob("asr/corpus/*/ali.ark"), read_integers)),
     )
 
@@ -85,4 +85,6 @@ def plain(recognised, tmp_path, monkeypatch):
         *work.glob("asr/corpus/*/ali.ark"),
     ]:
         (tmp_path / file.name).symlink_to(file)
+    with (tmp_path / "feats.ark").open("wb") as file:
+        write_matrices(file, recognised.features.items())
     return tmp_path

@@ -12,8 +12,8 @@ from accent.kaldi.acoustic import AcousticModel, read_integers
 from accent.kaldi.archives import read_matrices, write_matrices
 from accent.kaldi.objects import Reader
 from accent.kaldi.process import run
-from accent.recognition.gmm.decoding import StateScorer
 from accent.recognition.gmm.map import log_likelihood, map_means, scale_variances
+from accent.recognition.gmm.states import StateScorer
 
 
 def aligned(recognised):
@@ -68,7 +68,7 @@ def test_mllr_is_gmm_est_regtree_mllr(recognised, plain, monkeypatch):
     (plain / "speakers").write_text(f"all {' '.join(recognised.alignments)}\n")
     run(["ali-to-post", "ark:ali.ark", "ark:post"])
     options = ["--mllr-min-count=6000", "--mllr-use-regtree=true", "--spk2utt=ark:speakers"]
-    run(["gmm-est-regtree-mllr", *options, "final.mdl", "ark:mfcc.ark", "ark:post", "regtree", "ark:out"])
+    run(["gmm-est-regtree-mllr", *options, "final.mdl", "ark:feats.ark", "ark:post", "regtree", "ark:out"])
     (plain / "transforms").write_bytes((plain / "out").read_bytes().removeprefix(b"all "))
     reader = Reader(plain / "transforms")
     reader.expect("<MLLRXFORM>", "<NUMXFORMS>")

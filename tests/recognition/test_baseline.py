@@ -25,6 +25,7 @@ def recipe(recognised, plain):
     folder.mkdir(parents=True)
     (plain / "conf").mkdir()
     (plain / "conf/mfcc.conf").write_text("--use-energy=false  # as ever\r\n--sample-frequency=8000\r\n")
+    (folder / "cmvn_opts").write_text("--norm-vars=true\n")
     (folder / "final.mdl").write_bytes(run(["gmm-copy", "--binary=false", "final.mdl", "-"]).stdout)
     shutil.copy("tree", folder)
     (folder / "phones.txt").write_text(Path("phones.txt").read_text().replace("<sil>", "SIL") + "#0 999\n")
@@ -108,7 +109,15 @@ def test_interrupted_training_goes_on_to_the_same_model(recognised, plain, monke
 
         monkeypatch.setattr(training.Stage, "estimate", counted)
         Path(name).mkdir(exist_ok=True)
-        arguments = ([Path("mfcc.ark")], transcripts, lexicon, recognised.baseline.phones, (200, 2), 1)
+        arguments = (
+            [Path("mfcc.ark")],
+            recognised.baseline.front_end,
+            transcripts,
+            lexicon,
+            recognised.baseline.phones,
+            (200, 2),
+            1,
+        )
         return (training.train(Path(name), *arguments) / "model").read_bytes()
 
     with pytest.raises(KeyboardInterrupt):
@@ -120,7 +129,16 @@ def test_interrupted_training_goes_on_to_the_same_model(recognised, plain, monke
 def test_too_little_for_a_baseline_is_refused(recognised, plain):
     key = next(iter(recognised.alignments))
     with pytest.raises(AccentError, match="a recogniser needs at least 30 s"):
-        training.train(plain, [Path("mfcc.ark")], {key: ["a"]}, {}, PhoneSet([], [], 1, 1), (None, None), 1)
+        training.train(
+            plain,
+            [Path("mfcc.ark")],
+            recognised.baseline.front_end,
+            {key: ["a"]},
+            {},
+            PhoneSet([], [], 1, 1),
+            (None, None),
+            1,
+        )
 
 
 def test_an_empty_shard_has_no_features():

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from support import read_speech
 
 from accent.acoustic.counts import load_counts
@@ -20,6 +21,7 @@ from accent.recognition.gmm.model import GmmTranscriber
 from accent.recognition.outcomes import load_outcomes
 from accent.recognition.pools import speakers_of
 from accent.recognition.trials import Trials, subjects_of
+from accent.recognition.voices import Voices
 from accent.scoring.wer import count, line_up
 from accent.tsv import read_tsv
 
@@ -47,6 +49,7 @@ def test_every_condition_scores_the_same_words_and_adaptation_helps(recognised):
         "A1",
         "BS",
         "AS",
+        "nearest",
         "pooled",
         "mixed",
         "best",
@@ -108,15 +111,33 @@ def test_as_is_speaker_adaptation_on_top_of_a1(recognised):
     assert any(found["AS", key].texts != found["A1", key].texts for key in keys)
 
 
-def test_a_model_decodes_an_utterance_once_whatever_conditions_ask(recognised):
-    found, new = outcomes(recognised), set()
-    for (name, key), one in found.items():
-        if name in ("A0", "A1") and one.accent not in (found["B1", key].accent, found["B2", key].accent):
-            new.add((one.accent, key))
-        if name == "AS" and one.accent != found["BS", key].accent and "no speaker" not in one.backoff:
-            new.add((name, key))
-    logs = "".join(path.read_text() for path in recognised.folder.glob("logs/decode_identified/*"))
-    assert 0 < logs.count("Log-like per frame for utterance") == len(new)
+def test_the_conditions_share_their_searches(recognised):
+    def searches(rule):
+        logs = "".join(path.read_text() for path in recognised.folder.glob(f"logs/{rule}/*"))
+        return logs.count("Log-like per frame for utterance")
+
+    assert searches("decode_known") == 3 * 17  # two lattices, and a first pass over the speaker's other part
+    assert searches("decode_identified") == 0 < len(list(recognised.folder.glob("logs/decode_identified/*")))
+
+
+def test_nearest_is_adapted_to_the_training_speakers_who_lie_closest(recognised):
+    table = recognised.table
+    speakers, owner = np.unique(table["speaker_key"], return_inverse=True)
+    angles = np.random.default_rng(0).permutation(len(speakers)) * 2 * np.pi / len(speakers)
+    vectors = np.c_[np.cos(angles), np.sin(angles)][owner]
+    training = np.unique(owner[table["fold"] == 1])
+    vectors[(table["fold"] == 0) & ~table["test"]] *= -9  # rows that are not tested must not count
+    engine = SimpleNamespace(
+        seconds=dict.fromkeys(speakers.tolist(), 1.0), least_seconds=0.5, adapt=set, decode=lambda _: []
+    )
+    protocol = Protocol(None, ["ivector"], [], False, 0)
+    nearest = [one for one in protocol.conditions(False) if one.name == "nearest"]
+    trials = Trials(engine, table, "0", protocol, Voices(table, vectors, "0"))
+    points = np.c_[np.cos(angles), np.sin(angles)]
+    points -= points[training].mean(axis=0)
+    for trial in trials.plan(nearest, subjects_of(table, "0"), {"ivector": {}}):
+        apart = cdist(points[speakers == trial.subject.speaker.key], points[training], "cosine")[0]
+        assert trial.recipe.build() == set(speakers[training[apart.argsort()[:3]]])
 
 
 @pytest.mark.parametrize("leave_one_out", [False, True])
@@ -131,7 +152,7 @@ def test_no_model_has_heard_its_test_speaker_and_bests_rival_has_its_speakers(re
     (control,) = conditions["best"].controls
     folds = dict(zip(table["speaker_key"], map(str, table["fold"]), strict=True))
     for fold in "01":
-        trials = Trials(engine, table, fold, protocol, {})
+        trials = Trials(engine, table, fold, protocol)
         for subject in subjects_of(table, fold):
             anyone = subject._replace(speaker=subject.speaker._replace(gender=""))
             pooled, rival = trials.plan([conditions["pooled"], conditions[control]], [anyone], {})

@@ -15,7 +15,7 @@ from support import accent, on_terminal, tune
 
 from accent.corpus.text import normalise
 from accent.errors import AccentError
-from accent.model import Model
+from accent.model import Model, hearing
 from accent.scoring.wer import count, line_up
 from accent.tsv import read_tsv, write_tsv
 
@@ -129,6 +129,26 @@ def test_a_long_recording_at_another_rate(model, corpus):
     assert len(speech) > 120 * 8000
     soundfile.write(corpus / "long.flac", soxr.resample(speech, 8000, 22050), 22050)
     assert model.predict(corpus / "long.flac")[0].accent == "american"
+
+
+def test_a_recording_in_parts_gets_what_it_gets_whole(model, corpus, tmp_path, monkeypatch):
+    speech = np.concatenate([soundfile.read(path)[0] for path in sorted(corpus.glob("american*.wav"))] * 6)
+    assert len(speech) > 1.75 * hearing.PART_SECONDS * 8000
+    soundfile.write(long := tmp_path / "long.wav", speech, 8000)
+    (tmp_path / "cut.wav").write_bytes(long.read_bytes()[:-100_000])
+    [parts], [(_, vectors)] = model.transcribe(long), model.embeddings([long])
+    cut, after = model.predict(tmp_path / "cut.wav", corpus / "scottish0.wav")
+    assert cut.failed and not cut.probabilities and after.accent == "scottish"
+    assert model.predict(long, corpus / "american0.wav", pool=True)[0].accent == "american"
+    monkeypatch.setattr(hearing, "PART_SECONDS", 10_000)
+    [whole], [(_, expected)] = model.predict(long), model.embeddings([long])
+    assert parts.accent == whole.accent and parts.probabilities == pytest.approx(
+        whole.probabilities, abs=0.05
+    )
+    assert np.corrcoef(vectors["ivector"], expected["ivector"])[0, 1] > 0.9
+    rows = [row for row in read_tsv(corpus / "manifest.tsv") if row["accent"] == "american"]
+    said = [word for row in rows for word in normalise(row["text"])] * 6
+    assert count(line_up(said, parts.text.split()))[0] > 0.6 * len(said)
 
 
 def test_transcribe_prints_the_words(moved, model, corpus):

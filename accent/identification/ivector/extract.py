@@ -33,7 +33,7 @@ def ivectors_of(
 ) -> list[np.ndarray]:
     """For each extractor on one UBM, the (utterances, dim) i-vectors of what `frames_of` gave."""
     ubm = DiagonalGmm.load(ubm_path)
-    statistics = list(ordered_map(Statistics(ubm, recipe.min_posterior), frames, threads))
+    statistics = list(ordered_map(Statistics(ubm, recipe), frames, threads))
 
     def compute(path: Path) -> np.ndarray:
         return np.array(list(extract(Extractor.load(path, ubm), statistics)))

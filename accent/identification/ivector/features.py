@@ -8,8 +8,9 @@ from statistics import NormalDist
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from accent.kaldi.archives import read_matrices, read_vectors, write_matrices, write_waves
+from accent.kaldi.archives import halved, read_matrices, read_vectors, write_matrices
 from accent.kaldi.process import expect_keys, pipeline
+from accent.kaldi.waves import write_waves
 from accent.parallel import blocks
 
 WIDTH = 62
@@ -29,9 +30,10 @@ class Features:
     loud: float = 21.0
     loud_quantile: float = 0.95
     min_posterior: float = 0.025  # of a Gaussian of the UBM in a frame's statistics
+    halved: bool = False  # whether features and statistics are rounded as a run stores them
 
 
-FEATURES = Features()
+FEATURES = Features(halved=True)
 
 
 def features(
@@ -60,7 +62,8 @@ def features(
         done = []
         for key, shifted in read_matrices(running.stdout):
             warped = warp(cepstra[key][speech[key]], recipe.warp_frames)
-            yield key, np.hstack([warped, shifted[speech[key], recipe.shifted :]])
+            frames = np.hstack([warped, shifted[speech[key], recipe.shifted :]])
+            yield key, halved(frames) if recipe.halved else frames
             done.append(key)
     expect_keys(sdc[0], waves, done)
 

@@ -12,7 +12,7 @@ from accent.identification.ivector import binaries
 from accent.identification.ivector.codebook import sample_frames
 from accent.identification.ivector.extractor import Extractor, principal_start, start_keys
 from accent.identification.ivector.ubm import MIN_OCCUPANCY, em_pass, from_codebook
-from accent.kaldi.archives import read_vectors, stream, write_vectors
+from accent.kaldi.archives import read_halves, read_vectors, stream, write_vectors
 from accent.kaldi.gmm import DiagonalGmm
 from accent.kaldi.process import expect_keys
 
@@ -24,7 +24,7 @@ def ubm_sample(feats: Sequence[Path], lengths: Mapping[str, int], size: int) -> 
             f"ivector.ubm_sizes: a fold has {total:,} frames of speech in {len(lengths)} training "
             f"utterances, too few for {size} Gaussians. Ask for fewer, or add speech."
         )
-    return sample_frames((frames for _, frames in stream(feats, keys=lengths)), total, size)
+    return sample_frames((frames for _, frames in stream(feats, read_halves, lengths)), total, size)
 
 
 def train_ubm(frames: np.ndarray, codes: np.ndarray, engine: str, passes: int, scratch: Path) -> Path:
@@ -48,7 +48,7 @@ class ExtractorTraining:
     posteriors: Path | None  # with their index, Kaldi trains and extracts; without, the batched engine does
 
     def _statistics(self, keys: set[str]) -> Iterator[np.ndarray]:
-        return (values for _, values in stream(self.statistics, keys=keys))
+        return (values for _, values in stream(self.statistics, read_halves, keys))
 
     def train(self, keys: np.ndarray, dim: int, passes: int, seed: int, scratch: Path) -> Path:
         trained = set(keys.tolist())
@@ -60,7 +60,7 @@ class ExtractorTraining:
         def advance(_: int, old: Path, new: Path) -> None:
             if self.posteriors:
                 binaries.extractor_pass(
-                    old / "ie", new / "ie", stream(self.feats, keys=trained), self.posteriors
+                    old / "ie", new / "ie", stream(self.feats, read_halves, trained), self.posteriors
                 )
             else:
                 from accent.identification.ivector import batched
@@ -72,14 +72,16 @@ class ExtractorTraining:
 
     def extract(self, extractor: Path, keys: set[str], ivectors: Path) -> None:
         if self.posteriors:
-            binaries.write_ivectors(extractor, stream(self.feats, keys=keys), self.posteriors, ivectors)
+            binaries.write_ivectors(
+                extractor, stream(self.feats, read_halves, keys), self.posteriors, ivectors
+            )
         else:
             from accent.identification.ivector import batched
 
             order: list[str] = []
 
             def noted() -> Iterator[np.ndarray]:
-                for key, values in stream(self.statistics, keys=keys):
+                for key, values in stream(self.statistics, read_halves, keys):
                     order.append(key)
                     yield values
 

@@ -5,7 +5,8 @@ import logging
 import numpy as np
 
 from accent.identification.ivector.codebook import members
-from accent.identification.ivector.features import FEATURES
+from accent.identification.ivector.features import FEATURES, Features
+from accent.kaldi.archives import halved
 from accent.kaldi.gmm import DiagonalGmm, moments
 from accent.parallel import blocks
 
@@ -60,8 +61,8 @@ class Statistics:
     deviations. Posteriors are pruned as `gmm-global-get-post` prunes them.
     """
 
-    def __init__(self, ubm: DiagonalGmm, min_posterior: float = FEATURES.min_posterior) -> None:
-        self.least = min_posterior
+    def __init__(self, ubm: DiagonalGmm, recipe: Features = FEATURES) -> None:
+        self.least, self.halved = recipe.min_posterior, recipe.halved
         self.natural, self.scales = ubm.natural(), (ubm.variances**-0.5).astype(np.float32)
 
     def __call__(self, frames: np.ndarray) -> np.ndarray:
@@ -79,4 +80,4 @@ class Statistics:
             sums[:, 0] += np.bincount(places - frame * size, shares, minlength=size)
             sums[:, 1:] += cells.T @ frames[block]
         sums[:, 1:] *= self.scales
-        return sums
+        return halved(sums) if self.halved else sums

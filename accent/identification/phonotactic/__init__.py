@@ -13,7 +13,8 @@ SHARDS_A_JOB = 4
 
 
 def _prepared(experiment: "Experiment", fold: str) -> Prepared:
-    hours = (1 + experiment.hours()) * (1 + len(experiment.accents))  # each is decoded once for every accent
+    recognisers = 1 + (experiment.settings.phonotactic.recognisers or 2 * len(experiment.accents))
+    hours = (1 + experiment.hours()) * recognisers
     batches = experiment.batches("mfcc.ark", SHARDS_A_JOB)
     files = {
         "baseline": BASELINE,

@@ -1,8 +1,9 @@
-"""One fold's phone recognisers: their bigram, and the means of one for each accent."""
+"""One fold's phone recognisers: their bigram, and the means of one for each accent or group of accents."""
 
 from collections.abc import Iterable, Mapping
 
 import numpy as np
+from scipy.cluster.hierarchy import cut_tree, linkage
 
 from accent.acoustic.baseline import Baseline
 from accent.acoustic.context_free import ContextFreeModel
@@ -13,6 +14,8 @@ from accent.corpus.table import Table, even_weights
 from accent.identification.phonotactic.recognisers import compile_graph
 from accent.identification.rows import Rows
 from accent.identification.scores import TEST
+
+EXAGGERATION = 2.3
 
 
 def phone_graph(baseline: Baseline, merged: ContextFreeModel, alignments: Iterable[np.ndarray]) -> bytes:
@@ -50,3 +53,29 @@ def adapted_means(
             )
         sets[held] = np.array(means, np.float32)
     return accents, sets
+
+
+def grouped_means(
+    merged: ContextFreeModel, sets: Mapping[int, np.ndarray], most: int
+) -> tuple[list[int], dict[int, np.ndarray]]:
+    """Each accent's group, by Ward's clustering of how it moves the means; and the groups' recognisers.
+
+    Recognisers that are alike make the same errors. So a group's moves further than its accents do.
+    """
+    moves = {held: means[1:] - means[0] for held, means in sets.items()}
+    groups = np.arange(len(moves[TEST]))
+    if len(groups) > most:
+        points = moves[TEST] * np.sqrt(merged.weights[:, None] / merged.variances)
+        groups = cut_tree(linkage(points.reshape(len(groups), -1), "ward"), most)[:, 0]
+    return groups.tolist(), {
+        held: np.array(
+            [
+                means[0],
+                *(
+                    means[0] + EXAGGERATION * moves[held][groups == it].mean(axis=0)
+                    for it in np.unique(groups)
+                ),
+            ]
+        )
+        for held, means in sets.items()
+    }

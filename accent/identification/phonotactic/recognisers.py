@@ -23,9 +23,13 @@ class PhoneSearch:
     options: Sequence[str] = ("--acoustic-scale=0.3", "--beam=5.5", "--min-active=2")
     # Even and odd frames are decoded apart. For the price of one decoding, the counts get two opinions.
     phases: int = 2
+    in_turns: bool = False  # whether each recogniser hears only one of the phases
+
+    def phases_of(self, recogniser: int) -> Sequence[int]:
+        return [recogniser % self.phases] if self.in_turns else range(self.phases)
 
 
-SEARCH = PhoneSearch()
+SEARCH = PhoneSearch(("--acoustic-scale=0.4", "--beam=5.5", "--min-active=2"))
 
 
 def compile_graph(phones: Sequence[str], lm: LanguageModel) -> bytes:
@@ -47,14 +51,15 @@ def recognise(
     graph: Path, requests: Iterable[tuple[np.ndarray, Sequence[np.ndarray]]], search: PhoneSearch = SEARCH
 ) -> list[Heard]:
     """For each pair of frames and models (in `natural` form), the phones that each model hears."""
-    sizes, phases = list[int](), search.phases
+    sizes = list[int]()
 
     def scores() -> Iterator[tuple[str, np.ndarray]]:
         for row, (frames, models) in enumerate(requests):
             sizes.append(len(models))
             for number, natural in enumerate(models):
-                both = state_scores(frames, natural)
-                yield from ((f"{row}-{number}-{p}", both[p::phases]) for p in range(min(phases, len(both))))
+                for phase in search.phases_of(number):
+                    if len(own := frames[phase :: search.phases]):
+                        yield f"{row}-{number}-{phase}", state_scores(own, natural)
 
     pending, heard = scores(), {}
     if first := list(itertools.islice(pending, 1)):  # Kaldi fails when it is given nothing
@@ -69,11 +74,11 @@ def recognise(
             run(command, feed=lambda file: write_matrices(file, itertools.chain(first, pending)))
             heard = dict(stream([folder / "phones"], read_integers))
 
-    def joined(name: str) -> np.ndarray:
-        parts = [part for p in range(phases) for part in (heard.get(f"{name}-{p}", []), [BREAK])]
-        return np.concatenate(parts).astype(np.int16)
+    def joined(row: int, number: int) -> np.ndarray:
+        own = (heard.get(f"{row}-{number}-{phase}", np.empty(0)) for phase in search.phases_of(number))
+        return np.concatenate([part for phones in own for part in (phones, [BREAK])]).astype(np.int16)
 
-    return [[joined(f"{row}-{number}") for number in range(size)] for row, size in enumerate(sizes)]
+    return [[joined(row, number) for number in range(size)] for row, size in enumerate(sizes)]
 
 
 def save_phones(path: Path, keys: Sequence[str], heard: Sequence[Heard]) -> None:

@@ -11,7 +11,7 @@ from accent.identification.rows import Rows
 
 COST = 2.0  # of a margin error, for vectors of unit spread and a weight of 1 a speaker
 LEAST_ROWS = 3  # rarer n-grams are most of the vocabulary, and tell nothing
-FEW_ROWS = 1500
+COMMON = 0.3  # n-grams that this share of the rows have are centred, which keeps the rest sparse
 
 
 def _matrix(vectors: Sequence[Vector], vocabulary: np.ndarray) -> sparse.csr_array:
@@ -32,25 +32,17 @@ def train(vectors: Sequence[Vector], scored: Rows, fitted: np.ndarray) -> tuple[
     mean = shares @ matrix
     scale = 1 / np.sqrt(max(shares @ matrix.power(2).sum(axis=1) - mean @ mean, 1e-6))
 
-    if few := len(rows.keys) <= FEW_ROWS:
-        # The same problem on the axes that the centred rows span is small, dense and quick to converge.
-        along = matrix @ mean
-        spreads, axes = np.linalg.eigh((matrix @ matrix.T).toarray() - along - along[:, None] + mean @ mean)
-        roots = np.sqrt(np.maximum(spreads, 1e-8))
-    points = scale * (axes * roots if few else matrix)
+    mean *= np.bincount(matrix.indices, minlength=len(mean)) > COMMON * len(shares)
+    points = scale * (matrix - sparse.csr_array(np.ones((len(shares), 1))) @ sparse.csr_array(mean[None]))
 
     def fit(seen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         weights, offsets = np.zeros((points.shape[1], len(rows.accents))), np.full(len(rows.accents), -1.0)
         if len(present := np.unique(rows.labels[seen])) > 1:
-            svm = LinearSVC(C=COST, dual=True, tol=0.01, random_state=0)
+            svm = LinearSVC(C=COST, dual=True, tol=0.05, random_state=0)
             svm.fit(points[seen], rows.labels[seen], rows.weights[seen])
             sides = np.array([-1, 1]) if len(present) == 2 else 1  # two accents share one machine
-            weights[:, present], offsets[present] = svm.coef_.T * sides, svm.intercept_ * sides
-        if few:
-            duals = (axes / roots) @ weights
-            weights = matrix.T @ duals - np.outer(mean, duals.sum(axis=0))
-            offsets -= scale * mean @ weights
-        return scale * weights, offsets
+            weights[:, present], offsets[present] = scale * svm.coef_.T * sides, svm.intercept_ * sides
+        return weights, offsets - mean @ weights
 
     def score(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
         weights, offsets = fit(seen[fitted])

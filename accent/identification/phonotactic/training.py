@@ -5,13 +5,12 @@ from pathlib import Path
 
 import numpy as np
 
-from accent.files import link, read_json, save_constants, write_json
+from accent.files import link, read_json, write_json
 from accent.identification.family import Reader
 from accent.identification.fusion.model import Fusions
 from accent.identification.fusion.training import cross_fit
 from accent.identification.members import save_members
 from accent.identification.phonotactic.ngrams import POOLED, WITH_CLIPS, lengths, vectorise, with_pooled
-from accent.identification.phonotactic.recognisers import SEARCH
 from accent.identification.phonotactic.svm import train
 from accent.identification.rows import Rows
 from accent.identification.scores import TEST, Systems
@@ -20,7 +19,7 @@ from accent.identification.scores import TEST, Systems
 def fit(
     rows: Rows, read: Reader, folder: Path, order: int, baseline: Path, context_free: Path, recognisers: Path
 ) -> Systems:
-    names = ["baseline", *(f"accent-{accent}" for accent in read_json(recognisers / "accents.json")), POOLED]
+    names = ["baseline", *read_json(recognisers / "names.json"), POOLED]
     observed, svms, each = read(rows.keys.tolist()), {}, {}
     for name, phones in zip(names, zip(*map(with_pooled, observed), strict=True), strict=True):
         vectors = [vectorise(one, order) for one in phones]
@@ -31,9 +30,8 @@ def fit(
     Fusions(rows.accents.tolist(), {"phonotactic": fusion}).save(folder)
     save_members(folder / "svms.npz", svms)
     write_json(folder / "order.json", order)
-    save_constants(folder, SEARCH)
     link(recognisers / f"means{TEST}.npy", folder / "means.npy")
     link(context_free, folder / "compact.npz")
-    for path in (recognisers / "graph.fst", baseline / "baseline.json"):
+    for path in (recognisers / "graph.fst", recognisers / "constants.json", baseline / "baseline.json"):
         link(path, folder / path.name)
     return {"phonotactic": fused} | each

@@ -26,10 +26,7 @@ def prepared(experiment: "Experiment", fold: str = "all") -> Prepared:
     counts = experiment.files(experiment.recognised, "counts.npz", "asr")
     return Prepared(
         {"baseline": BASELINE, "graph": graph_folder(experiment, fold), "counts": counts},
-        {
-            "search": asr.decoding.model_dump(exclude={"word_penalty"}),
-            "min_frames": asr.adaptation.min_frames,
-        },
+        {"search": asr.decoding.search(asr.lm.corpus_text == "all"), "min_frames": asr.adaptation.min_frames},
         mem_mb=1200
         + 60 * experiment.hours()
         + (20 * asr.lm.arpa.stat().st_size // 2**20 if asr.lm.arpa else 0),

@@ -1,27 +1,31 @@
 """The strongest unsupervised system, which is told neither accent nor gender."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import functools
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from accent.acoustic.baseline import Baseline
 from accent.acoustic.counts import Counts, accumulate, add, load_counts, save_counts
-from accent.acoustic.mllr import mllr
+from accent.acoustic.mllr import Mllr, mllr
 from accent.corpus.table import even_weights
 from accent.files import load_constants, read_json, save_constants, write_json
 from accent.kaldi.acoustic import AcousticModel
-from accent.recognition.gmm.decoding import turns
-from accent.recognition.gmm.map import log_likelihood, map_means, scale_variances
+from accent.recognition.gmm.decoding import Decoder, Scorers
+from accent.recognition.gmm.map import even_variances, log_likelihood, map_means, scale_variances
+from accent.recognition.gmm.states import StateScorer, turns
 from accent.recognition.pools import Speaker
-from accent.recognition.session import Recipe, Session
+from accent.recognition.recogniser import Decoded
 
 ANY = "any"  # the gender of the model of all speakers
 # Priors, in frames. Many readings of one passage overstate what is known, so the first grows with the speech.
 POOLED_PRIOR_SHARE, MAP_PRIOR, VARIANCE_PRIOR = 0.3, 100, 10_000
 ACCENT_PRIORS = (300_000, 100_000, 30_000, 10_000, 3000, 1000)
 POOLED_MIN_FRAMES = 1000
+EVENNESS = 0.5
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,10 @@ class Adapting:
     accent_min_frames: float = 1000
     speaker_min_frames: float = 200
     speaker_prior: float = 1000
+    scales_variances: bool = True
+
+
+ADAPTING = Adapting(turns=3, rounds=1, speaker_min_frames=600, scales_variances=False)
 
 
 @dataclass(frozen=True)
@@ -48,45 +56,76 @@ class Best:
         """The speech that it was fitted to."""
         return sum(counts.frames for name, counts in self.counts.items() if name.startswith(ANY))
 
-    def recipes(
-        self, session: Session, features: Mapping[str, np.ndarray], accents: np.ndarray
-    ) -> dict[str, Recipe]:
-        """The model of each recording by key, adapted to that recording alone."""
+    def transcribe(
+        self, decoder: Decoder, features: Sequence[np.ndarray], accents: np.ndarray
+    ) -> list[Decoded | None]:
+        """Each recording, adapted to itself alone. With lattices, only the first pass is a search."""
+        if not decoder.search.lattice_beam:
+            return self._passes(
+                lambda own: decoder.decode(zip(own, features, strict=True)), features, accents
+            )
+        found = decoder.lattices([(self._first, frames) for frames in features])
 
-        def after(last: Recipe, key: str, probabilities: np.ndarray) -> Recipe:
-            heard = [(features[key], result.path) for result in session.heard(last, [key]).values()]
-            return Recipe(f"{last.name} {key}", lambda: self.adapted(heard, probabilities))
+        def alone(row: int) -> Decoded | None:
+            own, paths = slice(row, row + 1), decoder.paths(found[row], features[row])
+            return self._passes(
+                lambda models: [decoder.rescore(each, paths) for each in models], features[own], accents[own]
+            )[0]
 
-        recipes = dict.fromkeys(features, Recipe(ANY, lambda: [self.models[ANY]]))
+        return list(map(alone, range(len(features))))
+
+    @cached_property
+    def _first(self) -> StateScorer:
+        return StateScorer(self.models[ANY])
+
+    def _passes(
+        self,
+        hear: Callable[[Iterable[Scorers]], list[Decoded | None]],
+        features: Sequence[np.ndarray],
+        accents: np.ndarray,
+    ) -> list[Decoded | None]:
+        results, start = hear([self._first] for _ in features), functools.lru_cache(1)(self._start)
+
+        def adapted(frames: np.ndarray, last: Decoded | None, probabilities: np.ndarray) -> Scorers:
+            if not last:
+                return [self._first]
+            counts = accumulate(self.models[ANY], [(frames, last.path)])
+            gender = max(self.models, key=lambda gender: log_likelihood(self.models[gender], counts))
+            return self._to_speaker(start(gender, tuple(probabilities.tolist())), frames, last.path)
+
         for _ in range(self.adapting.rounds):
-            session.decode((recipe, [key]) for key, recipe in recipes.items())
-            recipes = {key: after(recipes[key], key, own) for key, own in zip(features, accents, strict=True)}
-        return recipes
+            results = hear(map(adapted, features, results, accents))
+        return results
 
-    def adapted(
-        self, heard: list[tuple[np.ndarray, np.ndarray]], probabilities: np.ndarray
-    ) -> list[AcousticModel]:
-        """The likeliest gender's model, moved toward the probable accents and then toward the speaker.
-
-        A model that is adapted to its own first pass repeats that pass's errors. So several take turns, and
-        each is adapted to the frames that the others will score.
-        """
-        tree, first = self.baseline.regression_tree, accumulate(self.models[ANY], heard)
-        gender = max(self.models, key=lambda gender: log_likelihood(self.models[gender], first))
-        model = self.models[gender]
-        shares = {f"{gender}-{number}": share for number, share in enumerate(probabilities.tolist())}
+    def _start(self, gender: str, probabilities: Sequence[float]) -> Mllr:
+        """That gender's model, moved toward the probable accents."""
+        model, tree = self.models[gender], self.baseline.regression_tree
+        shares = {f"{gender}-{number}": share for number, share in enumerate(probabilities)}
         accents = add(model, ((self.counts[name], shares[name]) for name in shares if name in self.counts))
-        model = mllr(model, tree, accents, self.adapting.accent_min_frames, self.accent_prior)
+        return Mllr(mllr(model, tree, accents, self.adapting.accent_min_frames, self.accent_prior), tree)
 
-        def stretches(turn: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-            for frames, alignment in heard:
-                own = turns(len(frames), self.adapting.turns) == turn
-                yield frames[own], alignment[own]
+    def _to_speaker(self, start: Mllr, frames: np.ndarray, alignment: np.ndarray) -> Scorers:
+        """A model that is adapted to its own first pass repeats that pass's errors.
 
-        parts = [accumulate(model, stretches(turn)) for turn in range(self.adapting.turns)]
-        least, prior = self.adapting.speaker_min_frames, self.adapting.speaker_prior
-        rests = [add(model, ((other, 1) for other in parts if other is not part)) for part in parts]
-        return [scale_variances(mllr(model, tree, rest, least, prior), tree, rest, prior) for rest in rests]
+        So several take turns, and each is adapted to the frames that the others will score.
+        """
+        turn, model = turns(len(frames), self.adapting.turns), start.model
+        masks = [turn == number for number in range(self.adapting.turns)]
+        parts = [accumulate(model, [(frames[own], alignment[own])]) for own in masks]
+        least, prior, unmoved = (
+            self.adapting.speaker_min_frames,
+            self.adapting.speaker_prior,
+            StateScorer(model),
+        )
+
+        def without(part: Counts) -> StateScorer:
+            rest = add(model, ((other, 1) for other in parts if other is not part))
+            moved = start(rest, least, prior)
+            if self.adapting.scales_variances:
+                moved = scale_variances(moved, start.tree, rest, prior)
+            return unmoved if moved is model else StateScorer(moved)
+
+        return [without(part) if own.any() else self._first for part, own in zip(parts, masks, strict=True)]
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -130,13 +169,14 @@ def fit_best(
             continue
         tree = baseline.regression_tree
         model = mllr(baseline.model, tree, pooled, POOLED_MIN_FRAMES, POOLED_PRIOR_SHARE * pooled.frames)
-        models[gender] = scale_variances(map_means(model, pooled, MAP_PRIOR), tree, pooled, VARIANCE_PRIOR)
+        model = scale_variances(map_means(model, pooled, MAP_PRIOR), tree, pooled, VARIANCE_PRIOR)
+        models[gender] = even_variances(model, EVENNESS)
         for number, accent in enumerate(accents):
             if own := [speaker for speaker in members if speaker.accent == accent]:
                 by_accent[f"{gender}-{number}"] = summed(own)
                 halves.append((gender, summed(own[::2]), summed(own[1::2])))
     gendered = [(models[gender], *pair) for gender, *pair in halves if gender != ANY or len(models) == 1]
-    return Best(baseline, models, by_accent, choose_accent_prior(baseline, gendered), Adapting())
+    return Best(baseline, models, by_accent, choose_accent_prior(baseline, gendered), ADAPTING)
 
 
 def choose_accent_prior(baseline: Baseline, halves: Sequence[Sequence]) -> float:

@@ -1,7 +1,14 @@
-"""The GMM-HMM under the conditions: MLLR from speakers' statistics, or from a first pass."""
+"""The GMM-HMM under the conditions: MLLR from speakers' statistics, or from a first pass.
 
+The conditions' models search nearly the same paths, so they share lattices. A lattice flatters a model that
+is much worse than the one that made it, and holds back one that is much better. So the baseline and the
+model of all accents each make one, and a model takes its path from that of its own kind.
+"""
+
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,10 +17,19 @@ from accent.acoustic.counts import Counts, accumulate, add, load_counts
 from accent.acoustic.mllr import mllr
 from accent.corpus.table import Speech, Table
 from accent.kaldi.acoustic import AcousticModel
+from accent.kaldi.lattice import pack, unpack
+from accent.parallel import weighed_blocks
 from accent.recognition.gmm.decoding import Decoder, Search
+from accent.recognition.gmm.states import StateScorer
 from accent.recognition.recogniser import Decoded
 
-Models = list[AcousticModel]  # one, or several that take turns
+UNADAPTED, ADAPTED = range(2)
+SEARCHED_FRAMES = 30_000  # whose lattices are held unpacked
+
+
+class Model(NamedTuple):
+    scorer: StateScorer
+    kinds: tuple[int, ...]  # the lattices in which it seeks its path
 
 
 class GmmEngine:
@@ -34,23 +50,61 @@ class GmmEngine:
             speaker: own.frames * frame for speaker, own in self.counts.items()
         }
         self.least_seconds = min_frames * frame
+        self.unadapted = Model(StateScorer(self.baseline.model), (UNADAPTED,))
+        self.guides, self.lattices = dict[str, Model](), (dict[str, bytes](), dict[str, bytes]())  # by kind
 
-    def _mllr(self, model: AcousticModel, counts: Counts) -> Models:
-        return [mllr(model, self.baseline.regression_tree, counts, self.min_frames)]
+    def _mllr(self, model: AcousticModel, counts: Counts) -> StateScorer:
+        return StateScorer(mllr(model, self.baseline.regression_tree, counts, self.min_frames))
 
-    def adapt(self, weights: Mapping[str, float]) -> Models:
+    def adapt(self, weights: Mapping[str, float]) -> Model:
+        if not weights:
+            return self.unadapted
         model = self.baseline.model
-        return self._mllr(model, add(model, ((self.counts[key], weight) for key, weight in weights.items())))
+        counts = add(model, ((self.counts[key], weight) for key, weight in weights.items()))
+        return Model(self._mllr(model, counts), (ADAPTED,))
 
-    def adapt_to_speaker(self, models: Models, heard: Mapping[str, Decoded]) -> Models:
-        self.hear(heard)
-        return self._mllr(
-            models[0], accumulate(models[0], ((self.features[key], heard[key].path) for key in heard))
-        )
+    def adapt_to_speaker(self, model: Model, heard: Mapping[str, Decoded]) -> Model:
+        self._hear(heard)
+        counts = accumulate(model.scorer.model, ((self.features[key], heard[key].path) for key in heard))
+        return Model(self._mllr(model.scorer.model, counts), tuple(sorted({*model.kinds, ADAPTED})))
 
-    def hear(self, keys: Iterable[str]) -> None:
-        if new := sorted(set(keys) - self.features.keys()):
+    def focus(self, guides: Mapping[str, Model], kept: dict[str, bytes]) -> None:
+        self.guides, self.features = dict(guides) if self.decoder.search.lattice_beam else {}, {}
+        self.lattices = ({}, kept)
+
+    def _hear(self, keys: Iterable[str]) -> None:
+        if set(keys) - self.features.keys():  # one call for all that are likely to follow
+            new = sorted({*keys, *self.guides} - self.features.keys())
             self.features.update(zip(new, self.baseline.features(self.speech(new)), strict=True))
 
-    def decode(self, requests: Iterable[tuple[Models, Sequence[str]]]) -> list[Decoded | None]:
-        return self.decoder.decode_keys(requests, self.features, self.hear)
+    def _search(self, wanted: Iterable[tuple[int, str]]) -> None:
+        """Make the lattices of these kinds and keys that are missing."""
+        new = sorted({(kind, key) for kind, key in wanted if key not in self.lattices[kind]})
+        for block in weighed_blocks([len(self.features[key]) for _, key in new], SEARCHED_FRAMES):
+            searches = [
+                ((self.guides[key] if kind == ADAPTED else self.unadapted).scorer, self.features[key])
+                for kind, key in new[block]
+            ]
+            for (kind, key), found in zip(new[block], self.decoder.lattices(searches), strict=True):
+                self.lattices[kind][key] = pack(found)
+
+    def _rescored(self, key: str, models: Sequence[Model]) -> list[Decoded | None]:
+        paths = {
+            kind: self.decoder.paths(unpack(self.lattices[kind][key]), self.features[key])
+            for kind in {kind for model in models for kind in model.kinds}
+        }
+        return [self.decoder.rescore([it.scorer], *map(paths.__getitem__, it.kinds)) for it in models]
+
+    def decode(self, requests: Iterable[tuple[Model, Sequence[str]]]) -> list[Decoded | None]:
+        pairs, guided = [(model, key) for model, keys in requests for key in keys], defaultdict(list)
+        self._hear([key for _, key in pairs])
+        for model, key in pairs:
+            if key in self.guides:
+                guided[key].append(model)
+        self._search(
+            (kind, key) for key, models in guided.items() for model in models for kind in model.kinds
+        )
+        rescored = {key: iter(self._rescored(key, models)) for key, models in guided.items()}
+        alone = (([model.scorer], self.features[key]) for model, key in pairs if key not in guided)
+        searched = iter(self.decoder.decode(alone))
+        return [next(rescored.get(key, searched)) for _, key in pairs]

@@ -1,4 +1,4 @@
-"""Adaptation beyond the papers' MLLR: MAP of the means, and scaling of the variances."""
+"""Adaptation beyond the papers' MLLR: MAP of the means, and changes to the variances."""
 
 from dataclasses import replace
 
@@ -41,3 +41,10 @@ def scale_variances(
             totals[node, -1] + prior_frames
         )
     return replace(model, gaussians=replace(model.gaussians, variances=variances * scales[tree.leaf]))
+
+
+def even_variances(model: AcousticModel, share: float) -> AcousticModel:
+    """Move log variances this share of the way to their mean. A narrow Gaussian is hard on an accent."""
+    logs = np.log(model.gaussians.variances)
+    variances = np.exp((1 - share) * logs + share * logs.mean(axis=0))
+    return replace(model, gaussians=replace(model.gaussians, variances=variances))

@@ -1,7 +1,5 @@
 """The saved GMM recogniser: `best`, on raw speech."""
 
-import functools
-import math
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -12,13 +10,13 @@ from accent.acoustic.baseline import Baseline
 from accent.acoustic.counts import load_counts
 from accent.corpus.table import Speech, Table
 from accent.files import link, read_json, write_json
-from accent.parallel import blocks, ordered_map
+from accent.parallel import ordered_map, weighed_blocks
 from accent.recognition.gmm.best import Best, fit_best
 from accent.recognition.gmm.decoding import Decoder, Search
 from accent.recognition.pools import speakers_of
-from accent.recognition.session import Session
+from accent.recognition.recogniser import Decoded
 
-BATCH = 32  # recordings that share the reading of the graph
+BATCH_SECONDS = 120  # of recordings that share the reading of the graph, and whose lattices are held
 
 
 def fit(
@@ -46,12 +44,11 @@ class GmmTranscriber:
         self.seconds = self.best.frames * self.baseline.front_end.frame_seconds
 
     def transcribe(self, speech: Sequence[Speech], accents: np.ndarray, threads: int = 1) -> list[str | None]:
-        def words(batch: slice) -> list[str | None]:
-            features = {str(row): frames for row, frames in enumerate(self.baseline.features(speech[batch]))}
-            session = Session(functools.partial(self.decoder.decode_keys, features=features))
-            recipes = self.best.recipes(session, features, accents[batch])
-            session.decode((recipe, [key]) for key, recipe in recipes.items())
-            return [session.text(recipe, key) for key, recipe in recipes.items()]
+        def words(batch: slice) -> list[Decoded | None]:
+            return self.best.transcribe(self.decoder, self.baseline.features(speech[batch]), accents[batch])
 
-        batches = blocks(len(speech), max(1, min(BATCH, math.ceil(len(speech) / threads))))
-        return [text for texts in ordered_map(words, batches, threads) for text in texts]
+        seconds = [len(one.samples) / one.rate for one in speech]
+        batches = weighed_blocks(seconds, min(BATCH_SECONDS, sum(seconds) / threads))
+        return [
+            found.text if found else None for own in ordered_map(words, batches, threads) for found in own
+        ]

@@ -13,7 +13,7 @@ from accent.identification.ivector.ubm import Statistics
 from accent.identification.ivector.voting import vote_on_test
 from accent.identification.rows import FoldRows, Rows
 from accent.identification.scores import Systems, load_scores, save_scores
-from accent.kaldi.archives import stream, write_vectors
+from accent.kaldi.archives import read_halves, stream, write_vectors
 from accent.kaldi.gmm import DiagonalGmm
 
 
@@ -64,11 +64,11 @@ def hear_clips(
     from accent.identification.ivector.classification import clip_scores
 
     gather, dims = Statistics(gmm := DiagonalGmm.load(ubm)), [int(path.parent.name) for path in extractors]
-    found = {key: gather(frames) for key, frames in stream(feats)}
+    found = {key: gather(frames) for key, frames in stream(feats, read_halves)}
     for source, path in zip(extractors, ivectors, strict=True):
         with path.open("wb") as file:
             write_vectors(file, zip(found, extract(Extractor.load(source, gmm), found.values()), strict=True))
-    found |= dict(stream(statistics, keys=start_keys(rows.keys[rows.whole])))
+    found |= dict(stream(statistics, read_halves, start_keys(rows.keys[rows.whole])))
     # The least and the largest dimension stand in for those between.
     ends = {dim: clip_scores(found, gmm, dim, rows, backends, seed) for dim in {min(dims), max(dims)}}
     nearest = {dim: ends[min(sorted(ends), key=lambda end: abs(end - dim))] for dim in dims}

@@ -4,6 +4,7 @@ import functools
 import itertools
 from collections import defaultdict
 from pathlib import Path
+from typing import Annotated
 
 from accent.acoustic.alignment import align, alignment_lexicon, ends_of
 from accent.acoustic.baseline import TEXTS, Baseline
@@ -20,21 +21,22 @@ from accent.corpus.table import Table
 from accent.corpus.text import transcripts_of
 from accent.corpus.views import Piece
 from accent.files import read_json, write_json
-from accent.kaldi.archives import (
-    read_integers,
-    read_matrices,
-    read_waves,
-    stream,
-    write_integers,
-    write_matrices,
-)
+from accent.kaldi.archives import read_integers, stream, write_halves, write_integers
+from accent.kaldi.waves import stream_waves
 
 
-def features(waves: Path, rate: int, features: Path, baseline: Path | None) -> None:
+def _front_end(rate: int, scale_variance: bool) -> FrontEnd:
+    return FrontEnd(rate, divide_by_deviation=scale_variance, halved=True)
+
+
+DefaultFrontEnd = Annotated[FrontEnd, _front_end]
+
+
+def features(waves: Path, default: DefaultFrontEnd, rate: int, features: Path, baseline: Path | None) -> None:
     """With the front end of the user's own `baseline`, or else the default one."""
-    front_end = Baseline(baseline).front_end if baseline else FrontEnd(rate)
+    front_end = Baseline(baseline).front_end if baseline else default
     with features.open("wb") as file:
-        write_matrices(file, front_end.features(stream([waves], read_waves), rate))
+        write_halves(file, front_end.statics(stream_waves([waves]), rate))
 
 
 def train(
@@ -43,7 +45,7 @@ def train(
     dictionaries: list[Path],
     voice: str | None,
     language: str,
-    rate: int,
+    front_end: DefaultFrontEnd,
     size: tuple[int | None, int | None],
     baseline: Path,
     scratch: Path,
@@ -58,7 +60,7 @@ def train(
         dictionary,
         voice,
         language,
-        rate,
+        front_end,
         size,
         threads,
     )
@@ -80,16 +82,16 @@ def align_shard(
 ) -> None:
     recogniser, rows = Baseline(baseline), table.where(table["shard"] == shard)
     said = recogniser.transcripts(rows)
-    aligned = align(recogniser, stream([features]), said, alignment_lexicon(recogniser, said.values()))
+    frames = dict(recogniser.front_end.stored([features], said))
+    aligned = align(recogniser, frames.items(), said, alignment_lexicon(recogniser, said.values()))
     with alignments.open("wb") as file:
         write_integers(file, aligned.items())
 
     rows = rows.where(rows["adapt"])
     speaker = dict(zip(rows["key"].tolist(), rows["speaker_key"].tolist(), strict=True))
-    usable = stream([features], read_matrices, speaker.keys() & aligned.keys())
     by_speaker = {
-        name: accumulate(recogniser.model, ((frames, aligned[key]) for key, frames in utterances))
-        for name, utterances in itertools.groupby(usable, lambda entry: speaker[entry[0]])
+        name: accumulate(recogniser.model, ((frames[key], aligned[key]) for key in keys))
+        for name, keys in itertools.groupby(sorted(speaker.keys() & aligned.keys()), speaker.__getitem__)
     }
     save_counts(counts, by_speaker)
 

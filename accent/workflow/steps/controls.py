@@ -8,13 +8,13 @@ from accent.acoustic.spectra import band_energies, copies, fingerprint, load_mea
 from accent.corpus.table import Table, tested_rows
 from accent.identification.fusion.model import Fusions
 from accent.identification.scores import save_scores
-from accent.kaldi.archives import read_waves, stream
+from accent.kaldi.waves import stream_waves
 from accent.report.checks import SILENCE, verdicts
 from accent.tsv import read_tsv, write_tsv
 
 
 def measure(waves: list[Path], rate: int, measures: Path) -> None:
-    bands = ((key, band_energies(samples, rate)) for key, samples in stream(waves, read_waves))
+    bands = ((key, band_energies(samples, rate)) for key, samples in stream_waves(waves))
     found = [(key, quiet_spectrum(own), fingerprint(own).astype(np.float32)) for key, own in bands]
     keys, quiet, fingerprints = zip(*found, strict=True)
     np.savez(measures, keys=keys, quiet=quiet, fingerprints=fingerprints)

@@ -10,14 +10,14 @@ from accent.corpus.checks import is_good, with_facts
 from accent.corpus.conversion import Facts, Reader, converted, read_source
 from accent.corpus.demo.voices import record
 from accent.corpus.detector import detector
-from accent.corpus.listing import LEFT_OUT, listed_rows
+from accent.corpus.listing import left_out_rows, listed_rows
 from accent.corpus.spans import load_spans
 from accent.corpus.stored import write_view
 from accent.corpus.table import Table
 from accent.corpus.verdict import rejected_rows
 from accent.errors import AccentError
 from accent.files import read_json, write_json
-from accent.kaldi.archives import read_waves, stream, write_waves
+from accent.kaldi.waves import stream_waves, write_waves
 from accent.tsv import write_tsv
 
 
@@ -43,7 +43,7 @@ def _decoded(listing: Path, dataset: str, found: list[Path], rate: int) -> Table
 
 def check(listing: Path, datasets: list[str], found: list[Path], rate: int, rejected: Path) -> None:
     skipped = rejected_rows({name: _decoded(listing, name, found, rate) for name in datasets})
-    write_tsv(rejected, ["id", "path", "reason"], [*skipped, *read_json(listing / LEFT_OUT)])
+    write_tsv(rejected, ["id", "path", "reason"], [*skipped, *left_out_rows(listing)])
 
 
 def keep(listing: Path, dataset: str, found: list[Path], rate: int, kept: Path) -> None:
@@ -66,7 +66,7 @@ def cut(
 
 
 def find_speech(waves: Path, rate: int, spans: Path) -> None:
-    write_json(spans, {key: detector().spans(own, rate).tolist() for key, own in stream([waves], read_waves)})
+    write_json(spans, {key: detector().spans(own, rate).tolist() for key, own in stream_waves([waves])})
 
 
 def cut_clips(

@@ -8,7 +8,7 @@ from accent.corpus.spans import load_spans
 from accent.corpus.table import Speech
 from accent.identification.encoder.pooling import load_network
 from accent.identification.encoder.stored import write_embeddings
-from accent.kaldi.archives import read_waves, stream
+from accent.kaldi.waves import stream_waves
 
 
 def fetch(source: str, network: Path) -> None:
@@ -38,5 +38,5 @@ def embed(
     threads: int,
 ) -> None:
     found, rows = load_spans(spans), load_spans(path for path in spans if path.parts[-3] != CLIPS)
-    speech = {key: Speech(samples, rate, spans=found[key]) for key, samples in stream(waves, read_waves)}
+    speech = {key: Speech(samples, rate, spans=found[key]) for key, samples in stream_waves(waves)}
     write_embeddings(load_network(network), speech, rows, every, seed, embeddings, threads)

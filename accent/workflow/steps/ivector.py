@@ -15,16 +15,17 @@ from accent.identification.ivector.features import features
 from accent.identification.ivector.model import Backends, load_ivectors
 from accent.identification.ivector.training import ExtractorTraining, train_ubm, ubm_sample
 from accent.identification.ivector.ubm import Statistics
-from accent.kaldi.archives import read_waves, stream, write_matrices
+from accent.kaldi.archives import read_halves, stream, write_halves
 from accent.kaldi.gmm import DiagonalGmm
+from accent.kaldi.waves import stream_waves
 
 PLOTTED_ROWS = 600
 
 
 def compute_features(waves: Path, rate: int, feats: Path, lengths: Path) -> None:
-    computed = dict(features(dict(stream([waves], read_waves)), rate))
+    computed = dict(features(dict(stream_waves([waves])), rate))
     with feats.open("wb") as file:
-        write_matrices(file, computed.items())
+        write_halves(file, computed.items())
     write_json(lengths, {key: len(frames) for key, frames in computed.items()})
 
 
@@ -56,12 +57,12 @@ def statistics(
 ) -> None:
     keys = None
     if posteriors:
-        binaries.write_posteriors(ubm, size, stream(feats), posteriors)
+        binaries.write_posteriors(ubm, size, stream(feats, read_halves), posteriors)
         # Kaldi gathers its own statistics, so its extractors need only those from which they start.
         keys = start_keys(table["key"][training_rows(table, fold)])
     gather = Statistics(DiagonalGmm.load(ubm))
     with statistics.open("wb") as file:
-        write_matrices(file, ((key, gather(frames)) for key, frames in stream(feats, keys=keys)))
+        write_halves(file, ((key, gather(frames)) for key, frames in stream(feats, read_halves, keys)))
 
 
 def _training(
@@ -93,4 +94,10 @@ def project(table: Table, fold: str, ivectors: Path, backends: Path, points: Pat
     tested = table.where(scored_rows(table, fold))
     tested = tested.where(spread_rows(tested["accent"], tested["speaker_key"], PLOTTED_ROWS))
     projected = Backends.load(backends).projected(load_ivectors(ivectors, tested["key"]))
-    np.savez(points, allow_pickle=False, accents=tested["accent"], speakers=tested["speaker"], **projected)
+    np.savez(
+        points,
+        allow_pickle=False,
+        accents=tested["accent"],
+        speakers=tested["speaker"].astype(str),
+        **projected,
+    )

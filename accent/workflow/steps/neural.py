@@ -6,7 +6,7 @@ from typing import Annotated
 from accent.corpus.table import Speech, Table
 from accent.identification.fusion.model import probabilities_of
 from accent.identification.scores import held_out_scores, load_scores
-from accent.kaldi.archives import read_waves, stream
+from accent.kaldi.waves import stream_waves
 from accent.recognition.neural.cache import write_cache
 from accent.recognition.neural.fold import Fold
 from accent.recognition.neural.whisper import Whisper
@@ -22,7 +22,7 @@ def fetch(source: str, whisper: Path) -> None:
 def cache(
     whisper: Path, language: str, waves: Path, keys: list[str], rate: int, cache: Path, threads: int
 ) -> None:
-    speech = ((key, Speech(samples, rate)) for key, samples in stream([waves], read_waves, set(keys)))
+    speech = ((key, Speech(samples, rate)) for key, samples in stream_waves([waves], set(keys)))
     write_cache(Whisper(whisper, language), speech, cache, threads)
 
 

@@ -14,8 +14,8 @@ from accent.plugins import Bind, PlugIn, resolve
 from accent.recognition.conditions import BEST, NATIVE, Protocol
 from accent.recognition.outcomes import Outcome, save_outcomes
 from accent.recognition.recogniser import Engine, recogniser
-from accent.recognition.session import load_decodings, save_decodings
 from accent.recognition.trials import Trials, adapting_rows, identify_speakers, subjects_of
+from accent.recognition.voices import Voices
 
 
 def _speech(table: Table, waves: list[Path], rate: int) -> StoredSpeech:
@@ -43,18 +43,22 @@ def decode(
     earlier: Path | None = None,
     identified: Table | None = None,
     scores: list[Path] | None = None,
+    vectors: Path | None = None,
 ) -> None:
     """The conditions that need no identification or, given its `scores`, those that do."""
     record, stage = recogniser(plug_in.name), "identified" if scores else "known"
     protocol = protocol.of(record)
     engine = engine_of(adapting_rows(table, fold, protocol.leave_one_out))
-    trials = Trials(engine, table, fold, protocol, load_decodings(earlier) if earlier else {})
+    voices = Voices(identified, np.load(vectors), fold) if identified and vectors else None
+    trials = Trials(engine, table, fold, protocol, voices)
+    if earlier:
+        trials.session.load(earlier)
     tables = [load_scores(path)[0] for path in scores or []]
     accents = {one.system: identify_speakers(one, identified) for one in tables if identified}
     conditions = [one for one in protocol.conditions(record.adapts_to_speaker) if one.stage == stage]
-    save_outcomes(outcomes, trials.run(trials.plan(conditions, subjects_of(table, fold, shard), accents)))
+    save_outcomes(outcomes, trials.run(conditions, subjects_of(table, fold, shard), accents))
     if decodings:
-        save_decodings(decodings, trials.session.decoded)
+        trials.session.save(decodings)
 
 
 def fit(

@@ -6,17 +6,15 @@ from accent.acoustic.baseline import Baseline
 from accent.acoustic.context_free import ContextFreeModel
 from accent.corpus.table import Table
 from accent.identification.aligned.segments import load_measured, measure_all, save_measured
-from accent.kaldi.archives import read_integers, read_matrices, stream
+from accent.kaldi.archives import read_integers, stream
 from accent.tsv import write_tsv
 
 
 def measure(
     table: Table, baseline: Path, context_free: Path, features: Path, segments: Path, alignments: Path
 ) -> None:
-    recogniser, frames = (
-        Baseline(baseline),
-        dict(stream([features], read_matrices, set(table["key"].tolist()))),
-    )
+    recogniser = Baseline(baseline)
+    frames = dict(recogniser.front_end.stored([features], set(table["key"].tolist())))
     said = recogniser.transcripts(table.find(list(frames)))
     aligned = dict(stream([alignments], read_integers))
     measured = measure_all(recogniser, ContextFreeModel.load(context_free), frames, said, aligned)

@@ -4,12 +4,11 @@ from pathlib import Path
 
 import numpy as np
 
-from accent.corpus.listing import LEFT_OUT, listed_rows
+from accent.corpus.listing import left_out_rows, listed_rows
 from accent.corpus.spans import load_spans
 from accent.corpus.stored import StoredSpeech
 from accent.corpus.table import Table, places_of, scored_rows
 from accent.corpus.views import WHOLE
-from accent.files import read_json
 from accent.identification.export import write_kaldi
 from accent.identification.families import family
 from accent.identification.rows import Rows
@@ -20,7 +19,7 @@ from accent.plugins import Bind, PlugIn, resolve
 
 
 def read(table: Table, corpus: Table, listing: Path, files: list[Path], supplied: Path) -> None:
-    listed, left_out = listed_rows(listing, WHOLE, ["id", "path"]), read_json(listing / LEFT_OUT)
+    listed, left_out = listed_rows(listing, WHOLE, ["id", "path"]), left_out_rows(listing)
     everything = {
         name: [*listed[name], *(row[at] for row in left_out)] for at, name in enumerate(("id", "path"))
     }
