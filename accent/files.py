@@ -36,6 +36,12 @@ def write_json(path: Path, value: object) -> None:
     path.write_text(json.dumps(value))
 
 
+def replace_json(path: Path, value: object) -> None:
+    """A reader finds the old content or the new, never a part."""
+    write_json(unfinished := path.with_suffix(f".{os.getpid()}"), value)
+    unfinished.replace(path)
+
+
 def save_constants(folder: Path, constants: Any) -> None:
     """Keep a dataclass of the constants that a model depends on in the model's folder."""
     write_json(folder / "constants.json", asdict(constants))

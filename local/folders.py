@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from accent.corpus.layouts import AUDIO, MasterLabels, find, htk_words, text_if_any, untimed
+from accent.corpus.labels import MasterLabels, htk_words, untimed
+from accent.corpus.layouts import AUDIO, find, text_if_any
 from accent.corpus.notes import note
 from accent.corpus.places import composed
 from accent.errors import AccentError

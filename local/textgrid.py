@@ -1,6 +1,7 @@
 """Interviews transcribed in Praat: a row for each interval in which the speaker alone says something."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -64,12 +65,18 @@ def load(
     grids = list(find(path, ".textgrid"))
     sounds = {composed(key): file for file in find_audio(path) for key in (file.stem, file.with_suffix(""))}
     people: dict[Path, list[dict[str, str]]] = {file: [] for file in grids}
-    endings = {file: plain(f"/{file.with_suffix('')}") for file in grids}
+    namesakes = defaultdict[str, list[Path]](list)
+    for file in grids:
+        namesakes[plain(file.stem)].append(file)
     for person in read_sheet(metadata, ["speaker"], COLUMNS):
         name = (person.get("path") or person["speaker"]).replace("\\", "/")
         if name.lower().endswith((".textgrid", *AUDIO)):
             name = name.rpartition(".")[0]
-        if len(found := [file for file in grids if endings[file].endswith(plain(f"/{name}"))]) != 1:
+        near = namesakes[plain(name.rpartition("/")[2])]
+        if (
+            len(found := [it for it in near if plain(f"/{it.with_suffix('')}").endswith(plain(f"/{name}"))])
+            != 1
+        ):
             raise AccentError(
                 f"{person['place']}: {len(found)} files are called {name}.TextGrid. Name one as `file`."
             )

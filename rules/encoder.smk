@@ -4,6 +4,8 @@ from pathlib import Path
 
 from accent.identification import encoder
 
+embedded = {name: plan.batches(name, encoder.SHARDS_A_JOB) for name in ("wav.ark", "spans.json")}
+
 
 rule fetch_encoder:
     """Copy the pretrained encoder, so that later jobs and the saved model need no network."""
@@ -45,8 +47,8 @@ rule embed:
     """Pool the encoder's layers over a batch of shards' rows, clips and noisy copies, once for all folds."""
     input:
         network="work/encoder/network",
-        waves=lambda w: plan.batches("wav.ark", encoder.SHARDS_A_JOB)[w.batch],
-        spans=lambda w: plan.batches("spans.json", encoder.SHARDS_A_JOB)[w.batch],
+        waves=lambda w: embedded["wav.ark"][w.batch],
+        spans=lambda w: embedded["spans.json"][w.batch],
     output:
         embeddings="work/encoder/embeddings/{batch}.npz",
     log:

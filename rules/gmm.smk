@@ -22,7 +22,7 @@ rule build_graph:
     conda:
         KALDI
     resources:
-        mem_mb=4 * gmm.prepared(plan).mem_mb - 3800 + 60 * plan.hours("baseline"),
+        mem_mb=1000 + 240 * plan.hours() + 4 * gmm.arpa_mb(plan) + 60 * plan.hours("baseline"),
         runtime=60,
     params:
         **plan.step(

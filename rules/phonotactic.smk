@@ -3,6 +3,8 @@
 from accent.acoustic import BASELINE, CONTEXT_FREE
 from accent.identification import phonotactic
 
+phone_batches = plan.batches("mfcc.ark", phonotactic.SHARDS_A_JOB)
+
 
 rule adapt_phone_recognisers:
     """Estimate a fold's phone bigram, and adapt recognisers to the accents, also without each inner fold."""
@@ -42,7 +44,7 @@ rule recognise_phones:
         baseline=BASELINE,
         context_free=CONTEXT_FREE,
         recognisers="work/phonotactic/{fold}/recognisers",
-        features=lambda w: plan.batches("mfcc.ark", phonotactic.SHARDS_A_JOB)[w.batch],
+        features=lambda w: phone_batches[w.batch],
     output:
         phones="work/phonotactic/{fold}/phones/{batch}.npz",
     log:

@@ -107,7 +107,7 @@ rule decode_best:
     """Transcribe a shard's test rows with that, which is told neither accent nor gender."""
     input:
         table=plan.table(plan.recognised),
-        waves=plan.files(plan.recognised, "wav.ark"),
+        waves=[f"work/data/{plan.recognised}/{{shard}}/wav.ark"],
         model="work/recognition/{plug_in}/{fold}/model",
         scores=plan.fused_scores(plan.recognised),
     output:
@@ -139,7 +139,7 @@ rule decode_native:
         unpack(lambda w: plan.of(w).files),
         table=plan.table("native"),
         corpus=plan.table(plan.recognised),
-        waves=plan.files("native", "wav.ark"),
+        waves=["work/data/native/{shard}/wav.ark"],
     output:
         outcomes="work/recognition/{plug_in}/native/{shard}/known.json",
     log:

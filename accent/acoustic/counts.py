@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from accent.corpus.table import even_weights
 from accent.kaldi.acoustic import AcousticModel
 from accent.kaldi.gmm import DiagonalGmm, moments
 from accent.parallel import blocks
@@ -74,19 +75,35 @@ def add(model: AcousticModel, weighted: Iterable[tuple[Counts, float]]) -> Count
     return _reached(gaussians := np.sort(gaussians), total[place[gaussians]])
 
 
+def add_evenly(model: AcousticModel, counts: Mapping[str, Counts], speakers: Iterable[str]) -> Counts:
+    """No speaker counts for more frames than the median one."""
+    weights = even_weights({key: counts[key].frames for key in speakers})
+    return add(model, ((counts[key], weight) for key, weight in weights.items()))
+
+
 def _reached(gaussians: np.ndarray, sums: np.ndarray) -> Counts:
     reached = sums[:, -1] > 0
     return Counts(gaussians[reached].astype(np.int32), sums[reached].astype(np.float32))
 
 
 def save_counts(path: Path, counts: Mapping[str, Counts]) -> None:
-    arrays = {
-        f"{name}.{part}": getattr(held, part)
-        for name, held in counts.items()
-        for part in ("gaussians", "sums")
-    }
+    """As each Gaussian's frames, and their mean and deviation, for which 16-bit floats are enough."""
+    arrays: dict[str, np.ndarray] = {}
+    for name, own in counts.items():
+        frames, sums, squares = own.split()
+        means = sums / frames
+        moments = np.c_[means, np.sqrt(np.maximum(squares / frames - means**2, 0))].astype(np.float16)
+        parts = {"gaussians": own.gaussians, "frames": frames.astype(np.float32), "moments": moments}
+        arrays |= {f"{name}.{part}": array for part, array in parts.items()}
     with path.open("wb") as file:
         np.savez(file, allow_pickle=False, **arrays)
+
+
+def _stored_sums(file: Mapping[str, np.ndarray], name: str) -> np.ndarray:
+    if f"{name}.sums" in file:  # a format-1 model
+        return file[f"{name}.sums"]
+    means, deviations = np.hsplit(file[f"{name}.moments"].astype(np.float32), 2)
+    return np.c_[means, means**2 + deviations**2, np.ones_like(means[:, 0])] * file[f"{name}.frames"]
 
 
 def load_counts(paths: Iterable[Path]) -> dict[str, Counts]:
@@ -94,5 +111,5 @@ def load_counts(paths: Iterable[Path]) -> dict[str, Counts]:
     for path in paths:
         with np.load(path) as file:
             for name in sorted({entry.partition(".")[0] for entry in file.files}):
-                counts[name] = Counts(file[f"{name}.gaussians"], file[f"{name}.sums"])
+                counts[name] = Counts(file[f"{name}.gaussians"], _stored_sums(file, name))
     return counts

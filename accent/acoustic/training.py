@@ -3,6 +3,7 @@
 import functools
 import logging
 import math
+import os
 from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -107,10 +108,14 @@ class Stage:
         keys = sorted(transcripts)
         count = min(2 * math.ceil(frames / BLOCK_FRAMES / 2), math.ceil(len(keys) / 100))
         for block in range(count):
+            (folder / f"feats.{block}").write_bytes(b"")
             own = {key: transcripts[key] for key in keys[block::count]}
-            with (folder / f"feats.{block}").open("wb") as file:
-                write_matrices(file, features(own))
             write_transcripts(folder / f"text.{block}", own, lexicon)
+        block_of = {key: place % count for place, key in enumerate(keys)}
+        for key, matrix in features(block_of):
+            with (folder / f"feats.{block_of[key]}").open("r+b") as file:
+                file.seek(0, os.SEEK_END)
+                write_matrices(file, [(key, matrix)])
         return cls(folder, range(count), frames, threads)
 
     def each(self, commands: Callable[[int], list[Command]]) -> None:
@@ -124,9 +129,9 @@ class Stage:
         files = [state / "tree", state / "model", self.folder.parent / "L.fst"]
         return ["compile-train-graphs", *files, f"ark:{self.folder}/text.{block}", graphs]
 
-    def aligner(self, state: Path, block: int, graphs: str, new: Path, beam: int = 10) -> Command:
+    def aligner(self, state: Path, block: int, graphs: str, new: Path) -> Command:
         files = [state / "model", graphs, self.features(block), f"ark:{new}/ali.{block}"]
-        return ["gmm-align-compiled", *SCALES, f"--beam={beam}", "--retry-beam=40", *files]
+        return ["gmm-align-compiled", *SCALES, "--beam=10", "--retry-beam=40", *files]
 
     def estimate(self, model: Path, new: Path, *options: str) -> None:
         """Re-estimate `model` from the alignments in `new`, into `new`."""

@@ -23,13 +23,12 @@ from accent.scoring.reading import read_hypotheses
 def _decoded(dataset: Dataset, rate: int) -> Table:
     rows, facts = dataset.rows, Facts()
 
-    def decode(speaker: str) -> None:
-        own = rows.where(rows["speaker_key"] == speaker)
-        for _ in converted(own, rate, record if dataset.synthetic else read_source, facts):
+    def decode(own: slice) -> None:
+        for _ in converted(rows.where(own), rate, record if dataset.synthetic else read_source, facts):
             pass
 
     threads = 1 if dataset.synthetic else min(4, os.cpu_count() or 1)
-    list(ordered_map(decode, sorted(set(rows["speaker_key"].tolist())), threads))
+    list(ordered_map(decode, rows.runs("speaker_key").values(), threads))
     return with_facts(rows, facts, rate)
 
 

@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 import soxr
 
-from accent.corpus.cuts import cut_at_pauses
 from accent.corpus.media import (
     BadAudio,
     Bytes,
@@ -20,6 +19,7 @@ from accent.corpus.media import (
     recorded_rate,
     stated_seconds,
 )
+from accent.corpus.pauses import cut_at_pauses
 from accent.corpus.places import bytes_at
 
 MIN_RATE = 8000

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
 from accent.corpus.table import Table
 from accent.corpus.views import Piece, view_table
 from accent.files import digest
@@ -41,14 +39,14 @@ class Dataset:
         )
 
     def whole_digest(self) -> str:
-        return digest([self.digest(self.rows.names), sum(int(digest(row), 16) for row in self.left_out)])
+        return digest(
+            [self.digest(self.rows.names), self.notes, sum(int(digest(row), 16) for row in self.left_out)]
+        )
 
     @cached_property
     def places(self) -> dict[str, slice]:
         """The rows of each shard, which are adjacent."""
-        found = dict.fromkeys(self.shards, slice(0))
-        names, starts, counts = np.unique(self.rows["shard"], return_index=True, return_counts=True)
-        return found | dict(zip(names.tolist(), map(slice, starts, starts + counts), strict=True))
+        return dict.fromkeys(self.shards, slice(0)) | self.rows.runs("shard")
 
     def audio_mb(self, shard: str) -> int:
         """Memory for the shard's longest recording: a few float copies of two channels at 16 kHz."""

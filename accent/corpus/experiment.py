@@ -63,12 +63,13 @@ class Experiment:
     def batches(self, name: str, size: int, clips: bool = True) -> dict[str, list[str]]:
         """Those files by the number of their batch, which has `size` shards and their clips."""
         shards, views = self.shards(self.identified), [self.identified, *[CLIPS] * clips]
+        present = {view: set(self.shards(view)) for view in views}
         return {
             str(number): [
                 f"work/data/{view}/{shard}/{name}"
                 for view in views
                 for shard in shards[block]
-                if shard in self.shards(view)
+                if shard in present[view]
             ]
             for number, block in enumerate(blocks(len(shards), size))
         }

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from accent.corpus.experiment import Experiment
 
 LEFT_OUT, SIDES, SHAPE = "left_out.jsonl", "sides.json", "shape.json"
-DESCRIBED = ("shards", "audio", "synthetic", "digests")
+DESCRIBED = ("shards", "audio", "synthetic", "digests", "notes")
 
 
 class ListedTable(Table):

@@ -15,7 +15,7 @@ from accent.corpus.dataset import Dataset
 from accent.corpus.folds import deal
 from accent.corpus.pace import least_seconds
 from accent.corpus.rows import Row, grouped, unify_labels
-from accent.corpus.selection import kept, roles
+from accent.corpus.selection import roles
 from accent.corpus.sides import adapting_seconds, plan_sides, shared_rows
 from accent.corpus.source import Source, read_corpus
 from accent.corpus.table import Table, column, tested_rows
@@ -61,12 +61,12 @@ def _add_test_corpus(source: Source, test: Source) -> None:
         raise AccentError("test_corpus: the demo cannot be mixed with real speech.")
     unify_labels(source.rows + test.rows)
     for name in ("speaker", "group"):
-        training = {getattr(row, name) for row in kept(source.rows)} - {""}
+        training = {getattr(row, name) for row in source.rows} - {""}
         stop(
             [
                 f'{own[0].place}: test {name} "{label}" is in the training corpus too. '
                 "Remove or rename one of them."
-                for label, own in grouped(kept(test.rows), name).items()
+                for label, own in grouped(test.rows, name).items()
                 if label in training
             ]
         )
@@ -178,9 +178,9 @@ def plan_datasets(settings: Settings) -> tuple[dict[str, Dataset], int]:
         datasets["cuts"] = cuts
     datasets[CLIPS] = _clips(datasets["corpus"], cuts, settings.seed)
     for name, source in others.items():
-        stop(list(among_rows(kept(source.rows), labelled=False)))
+        stop(list(among_rows(source.rows, labelled=False)))
         datasets[name] = make_dataset(source, rate, {}, needs_text=True)
     if "baseline" in others and not corpus.synthetic:
         tested = corpus.rows + (others["native"].rows if "native" in others else [])
-        stop(list(heard_before(kept(tested), kept(others["baseline"].rows))))
+        stop(list(heard_before(tested, others["baseline"].rows)))
     return datasets, rate

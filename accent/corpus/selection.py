@@ -23,7 +23,7 @@ def _leave_out(rows: Iterable[Row], reason: str) -> None:
         row.left_out = row.left_out or reason
 
 
-def _known(setting: str, names: Iterable[str], present: Collection[str]) -> set[str]:
+def spellings(setting: str, names: Iterable[str], present: Collection[str]) -> set[str]:
     """The corpus's spellings of the names in a setting."""
     spelled = {plain(label): label for label in present if label}
     for name in names:
@@ -53,7 +53,7 @@ def _new_names(label: str, renamed: Mapping[str, str]) -> list[str]:
 
 def _rename(rows: Sequence[Row], corpus: CorpusSettings) -> list[str]:
     labels = grouped(rows, "accent")
-    _known("rename", corpus.rename, {component for label in labels for component in _components(label)})
+    spellings("rename", corpus.rename, {component for label in labels for component in _components(label)})
     renamed = {plain(old): tidy(new) for old, new in corpus.rename.items()}
     problems, torn, partly = [], set(), Counter[str]()
     for label, own in labels.items():
@@ -84,7 +84,7 @@ def select(rows: Sequence[Row], corpus: CorpusSettings) -> list[str]:
             if any(len({getattr(row, field) for row in own} - {""}) > 1 for field in ("accent", "gender")):
                 _leave_out(own, CONFLICTING)
     if corpus.accents:
-        picked = _known("accents", corpus.accents, {row.accent for row in rows})
+        picked = spellings("accents", corpus.accents, {row.accent for row in rows})
         _leave_out((row for row in rows if row.accent not in picked), "the accent is not among `accents`")
     for accent, own in grouped(kept(rows), "accent").items():
         if accent and len({row.speaker for row in own}) < corpus.min_speakers:
@@ -98,17 +98,21 @@ def roles(rows: Sequence[Row], parts: PartSettings) -> dict[str, set[str]]:
     chosen = {}
     for role in ("test", "train", "adapt"):
         names = getattr(parts, role)
-        chosen[role] = _known(f"parts.{role}", names, present) if names else present
+        chosen[role] = spellings(f"parts.{role}", names, present) if names else present
     others = [name for names in parts.speaker for name in names]
-    if respelled := _known("parts.speaker", others, present) - set(others):
+    if respelled := spellings("parts.speaker", others, present) - set(others):
         raise AccentError(f'parts.speaker: spell "{min(respelled)}" as the corpus does.')
     used = set(others).union(*chosen.values())
     _leave_out((row for row in rows if row.part not in used), "`parts` has no use for its part")
     return chosen
 
 
-def cap(rows: Sequence[Row], minutes: float) -> None:
-    """Keep a speaker's rows up to the cap: from each part in turn, in the arbitrary order of their keys."""
+def cap(rows: Sequence[Row], minutes: float) -> int:
+    """Keep a speaker's rows up to the cap: from each part in turn, in the arbitrary order of their keys.
+
+    Returns how many long rows were shortened to it.
+    """
+    shortened = 0
     for own in grouped(kept(rows), "speaker").values():
         parts = grouped(sorted(own, key=lambda row: row.key), "part").values()
         queue = sorted((turn, row.key, row) for part in parts for turn, row in enumerate(part))
@@ -118,4 +122,6 @@ def cap(rows: Sequence[Row], minutes: float) -> None:
                 row.left_out = "over `max_minutes_per_speaker`"
             elif row.seconds > 2 * 60 * minutes and not row.text:
                 row.end, row.seconds = row.start + 60 * minutes, 60 * minutes
+                shortened += 1
             left -= row.seconds
+    return shortened

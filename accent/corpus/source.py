@@ -64,14 +64,16 @@ def read_corpus(corpus: CorpusSettings) -> Source:
     heaps = [Spool[Row]() for _ in range(math.ceil(count / AT_A_TIME))]
     for row in source.sift(map(relabelled, listed)):
         heaps[zlib.crc32(row.speaker_key.encode()) % len(heaps)].extend([row])
-    count = 0
+    count = shortened = 0
     for rows in map(list, heaps):
         source.rates |= set() if source.synthetic else probe(rows, speakers)
         if corpus.max_minutes_per_speaker:
-            cap(rows, corpus.max_minutes_per_speaker)
+            shortened += cap(rows, corpus.max_minutes_per_speaker)
         count += len(rows := list(source.sift(rows)))
         source.rows += rows if count <= MAX_ROWS else []
     _within_limit(count)
+    if shortened:
+        source.notes.append(f"Shortened {shortened:,} long rows to `max_minutes_per_speaker`.")
     return source
 
 

@@ -7,6 +7,7 @@ that `parts` gives a row: `test`, `train` and `adapt`. A view also has the keys 
 """
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -55,10 +56,19 @@ class Table:
 
     def find(self, keys: ArrayLike) -> "Table":
         """The rows with these keys, in that order."""
-        return self.where(places_of(self["key"], keys))
+        return self.where(np.array([self._places[key] for key in np.asarray(keys).tolist()], dtype=int))
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {key: row for row, key in enumerate(self["key"].tolist())}
 
     def by_shard(self) -> list["Table"]:
         return [self.where(self["shard"] == shard) for shard in dict.fromkeys(self["shard"].tolist())]
+
+    def runs(self, name: str) -> dict[str, slice]:
+        """The rows of each shard or speaker, in a table in key order, where they are adjacent."""
+        values, starts, counts = np.unique(self[name], return_index=True, return_counts=True)
+        return dict(zip(values.tolist(), map(slice, starts, starts + counts), strict=True))
 
     def save(self, path: Path) -> None:
         write_json(path, {name: values.tolist() for name, values in self.columns.items()})

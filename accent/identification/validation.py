@@ -18,6 +18,7 @@ from accent.parallel import blocks
 
 CLIP_SCORES = "clips.npz"
 BLOCK = 2048  # rows whose observations are held at a time
+MOST_READS = 16  # of stored observations, since each read opens all their files
 
 
 def save_fold(path: Path, rows: Rows, inner: Systems, tested: Table, test: Systems) -> None:
@@ -40,7 +41,8 @@ def _joined(parts: Sequence[Systems]) -> Systems:
 
 
 def _observed(model: Classifier, read: Reader, observed: bool, keys: np.ndarray) -> Iterator[Sequence[Any]]:
-    parts = (read(keys[block].tolist()) for block in blocks(len(keys), BLOCK))
+    size = max(BLOCK, len(keys) // MOST_READS) if observed else BLOCK
+    parts = (read(keys[block].tolist()) for block in blocks(len(keys), size))
     return parts if observed else map(model.observe, parts)
 
 

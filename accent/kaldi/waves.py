@@ -10,6 +10,7 @@ from typing import IO, NamedTuple
 
 import numpy as np
 
+from accent.errors import AccentError
 from accent.kaldi.archives import Entries, read_entries
 
 HEADER = struct.Struct("<4sI8sIHHIIHH4sI")
@@ -34,10 +35,17 @@ class Wave(NamedTuple):
         return sum(stretch.samples for stretch in self.stretches)
 
     def read(self) -> np.ndarray:
-        parts = [
-            np.fromfile(self.folder / name, SAMPLE, count, offset=at) for name, at, count in self.stretches
-        ]
-        return np.concatenate([np.empty(0, SAMPLE), *parts])
+        parts = [np.empty(0, SAMPLE)]
+        for name, offset, count in self.stretches:
+            if (
+                not (path := self.folder / name).exists()
+                or path.stat().st_size < offset + count * SAMPLE.itemsize
+            ):
+                raise AccentError(
+                    f"{os.path.normpath(path)} is missing or cut short. Delete work/data and run again."
+                )
+            parts.append(np.fromfile(path, SAMPLE, count, offset=offset))
+        return np.concatenate(parts)
 
     def part(self, first: int, last: int) -> "Wave":
         kept = []

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from accent.errors import AccentError
+from accent.corpus.selection import spellings
 from accent.recognition.pools import Choice, Pool
 from accent.recognition.recogniser import Recogniser
 
@@ -149,9 +149,4 @@ class Protocol:
 
 def reference_accent(named: str | None, accents: Sequence[str], section: str = "asr") -> str | None:
     """The corpus's own spelling of the accent that the config names."""
-    spelled = {tuple(accent.casefold().split()): accent for accent in accents}
-    if named is not None and tuple(named.casefold().split()) not in spelled:
-        raise AccentError(
-            f'{section}.reference_accent: the corpus has no accent "{named}". It has {", ".join(accents)}.'
-        )
-    return named and spelled[tuple(named.casefold().split())]
+    return None if named is None else spellings(f"{section}.reference_accent", [named], accents).pop()

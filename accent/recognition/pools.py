@@ -41,13 +41,10 @@ class Pool:
         self.pooled = functools.cache(self._pooled)
         self.mixed = functools.cache(self._mixed)
 
-    def nearest(self, likeness: Mapping[str, float]) -> "Pool":
-        """The most alike: `NEIGHBOURS` of them, or a quarter of a small pool."""
-        ranked = [speaker for speaker in self._members(None, "") if speaker.key in likeness]
-        ranked.sort(key=lambda speaker: -likeness[speaker.key])
-        return Pool(
-            ranked[: min(NEIGHBOURS, math.ceil(len(ranked) / 4))], self.seconds, self.least, self.seed
-        )
+    def nearest(self, ranked: np.ndarray) -> "Pool":
+        """The first `NEIGHBOURS` of these speakers, or a quarter of a small pool."""
+        keys = ranked[: min(NEIGHBOURS, math.ceil(len(ranked) / 4))].tolist()
+        return Pool([Speaker(key, "", "") for key in keys], self.seconds, self.least, self.seed)
 
     def _of_accent(self, accent: str, gender: str) -> Choice:
         """A test speaker of unknown gender gets both."""

@@ -93,7 +93,7 @@ class Trials:
         pool = self.pool(key if self.protocol.leave_one_out and not condition.fold_only else None)
         if condition.by_voice:
             assert self.voices
-            pool, accent, gender = pool.nearest(self.voices.likeness(key, pool.speakers)), "", ""
+            pool, accent, gender = pool.nearest(self.voices.ranked(key, pool)), "", ""
         weights, seconds, backoff = condition.choose(pool, accent or "", gender)
         if weights and (refusal := self.refusal(weights)):
             weights, seconds, backoff = {}, 0.0, f"the baseline, since {refusal}"

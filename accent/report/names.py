@@ -1,7 +1,10 @@
 """Plain names for systems and conditions. Their names in the result files follow in brackets."""
 
+import contextlib
+
+from accent.errors import AccentError
 from accent.recognition.conditions import TITLES
-from accent.recognition.recogniser import RECOGNISERS, recogniser
+from accent.recognition.recogniser import recogniser
 
 SYSTEMS = {
     "fused": "All together",
@@ -13,11 +16,12 @@ SYSTEMS = {
 
 
 def system_title(name: str) -> str:
-    from accent.identification.families import FAMILIES, family  # which `accent score` can do without
+    from accent.identification.families import family  # which `accent score` can do without
 
-    title = SYSTEMS.get(name) or (
-        family(name).title if name in FAMILIES else "Your estimator" * ("/own/" in name)
-    )
+    title = SYSTEMS.get(name, "Your estimator" * ("/own/" in name))
+    if not title and "/" not in name:
+        with contextlib.suppress(AccentError):  # it may not be installed where the results are read
+            title = family(name).title
     return f"{title} ({name})" if title else name
 
 
@@ -25,9 +29,8 @@ def condition_title(name: str) -> str:
     owner, _, condition = name.rpartition("/")
     if not (title := TITLES.get(condition.partition("-")[0])):
         return name
-    title = (
-        f"{recogniser(owner).title if owner in RECOGNISERS else owner}, {title}"
-        if owner
-        else title.capitalize()
-    )
-    return f"{title} ({name})"
+    if not owner:
+        return f"{title.capitalize()} ({name})"
+    with contextlib.suppress(AccentError):
+        owner = recogniser(owner).title or owner
+    return f"{owner}, {title} ({name})"

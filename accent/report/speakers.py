@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from accent.corpus.table import Table
+from accent.corpus.table import Table, tested_rows
 from accent.identification.fusion.model import log_softmax
 from accent.identification.scores import ScoreTable, answers, by_speaker
 
@@ -31,7 +31,7 @@ def speaker_rows(
     scores = {key: row for one in fused for key, row in zip(one.keys.tolist(), one.scores, strict=True)}
     for one in fused:
         scores |= dict(zip(one.keys[one.is_test].tolist(), one.scores[one.is_test], strict=True))
-    tested = np.isin(table["speaker_key"], table["speaker_key"][table["test"] & (table["fold"] >= 0)])
+    tested = np.isin(table["speaker_key"], table["speaker_key"][tested_rows(table)])
     rows = table.where(np.isin(table["key"], list(scores)) & (table["test"] | ~tested))
     found = np.array([scores[key] for key in rows["key"].tolist()])
     shares = np.exp(log_softmax(by_speaker(found, rows["speaker_key"], rows["seconds"])))

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from accent.corpus.layouts import AUDIO
 from accent.corpus.table import Table
 
-ENDINGS = (*AUDIO, ".m4a", ".mp4", ".webm", ".aac", ".wma", ".txt", ".lab", ".rec", ".json")
+ENDINGS = (*AUDIO, ".txt", ".lab", ".rec", ".json")
 ENDING = re.compile(f"(?:{'|'.join(map(re.escape, ENDINGS))})+$")
 EXACT = 1000  # more than the parts that two paths can share
 Parts = tuple[str, ...]

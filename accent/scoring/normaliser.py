@@ -7,7 +7,8 @@ from itertools import groupby
 
 from whisper_normalizer.english import EnglishTextNormalizer
 
-from accent.corpus.text import SCALES, UNSPACED, normalise, spoken
+from accent.corpus.numbers import SCALES
+from accent.corpus.text import UNSPACED, normalise, spoken
 
 LATIN = re.compile("[\0-\u024f\u1e00-\u1eff]+")
 WHISPER = EnglishTextNormalizer()

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from accent.corpus.layouts import MasterLabels, find, htk_words
+from accent.corpus.labels import MasterLabels, htk_words
+from accent.corpus.layouts import find
 from accent.corpus.sheets import LINES_ABOVE_HEADER, OTHER_NAMES, plain_heading, read_sheet
 from accent.corpus.table import Table
 from accent.corpus.text import normalise

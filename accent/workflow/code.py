@@ -6,13 +6,12 @@ Comments, docstrings, layout, and the wording of errors and logs are left out, s
 import ast
 import contextlib
 import functools
-import os
 from collections.abc import Iterator
 from importlib import metadata
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 
-from accent.files import digest, read_json, write_json
+from accent.files import digest, read_json, replace_json
 
 # The libraries whose version can move a result, by the name under which they are imported.
 LIBRARIES = {
@@ -145,5 +144,4 @@ class Code:
 
     def save(self) -> None:
         if self.parsed.keys() - self.stored.keys():
-            write_json(unfinished := self.cache.with_suffix(f".{os.getpid()}"), self.parsed)
-            unfinished.replace(self.cache)
+            replace_json(self.cache, self.parsed)

@@ -10,9 +10,10 @@ from accent.config import validate
 from accent.config.file import corpus_config
 from accent.errors import AccentError
 from accent.workflow import internals, targets
+from accent.workflow.claims import claim_folders
 from accent.workflow.display import DISPLAY
 from accent.workflow.lock import clear_dead_lock
-from accent.workflow.ownership import ResultsFolder, claim_folders
+from accent.workflow.ownership import ResultsFolder
 from accent.workflow.plan import Plan
 from accent.workflow.progress import Progress, expected_seconds
 
@@ -50,6 +51,7 @@ def start(workflow: Any, plan: Plan) -> None:
         replaced = [*internals.pending_files(workflow), *map(Path, targets.results(plan))]
         claim_folders(replaced, plan.settings.named_paths)
         ResultsFolder().set_aside([plan.run])  # the rule that does so is not run for a target under work/
+    plan.point_jobs_here()
     internals.lift_local_rate_limit(workflow)
     jobs = internals.pending_jobs(workflow)
     for message in filter(None, [*plan.notes, *(prepared.advice(jobs) for prepared in plan.plug_ins)]):

@@ -34,7 +34,7 @@ UNRECORDED = re.compile(
 )
 
 
-def _files(place: Path) -> list[Path]:
+def files_in(place: Path) -> list[Path]:
     inside = place.is_dir() and not place.is_symlink()
     paths = sorted(place.rglob("*")) if inside else [place] * os.path.lexists(place)
     return [path for path in paths if path.name not in LITTER and (path.is_symlink() or not path.is_dir())]
@@ -58,7 +58,7 @@ class ResultsFolder:
             return {}
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
             listed = {f"{MODEL}/{name}" for name in read_json(self.folder / MODEL / "model.json")["sha256"]}
-        names = (path.relative_to(self.folder).as_posix() for path in _files(self.folder))
+        names = (path.relative_to(self.folder).as_posix() for path in files_in(self.folder))
         ours = [name for name in names if UNRECORDED.fullmatch(name) or name in listed]
         ours.sort(key=lambda name: name in signs)  # they must be the last to go
         grouped = itertools.groupby(ours, lambda name: name.partition("/")[0])
@@ -103,7 +103,7 @@ class ResultsFolder:
             ours = {self.folder / name for name in self._ours(top, records.get(top))}
             problems += [
                 f"{path.absolute()} was not made by accent, or has been changed since, {REFUSAL}"
-                for path in _files(self.folder / top)
+                for path in files_in(self.folder / top)
                 if path not in ours
             ]
         stop(problems)
@@ -121,7 +121,7 @@ class ResultsFolder:
             for name in self._ours(top, record):
                 (target / name).parent.mkdir(parents=True, exist_ok=True)
                 shutil.move(self.folder / name, target / name)
-            if (self.folder / top).is_dir() and not _files(self.folder / top):
+            if (self.folder / top).is_dir() and not files_in(self.folder / top):
                 shutil.rmtree(self.folder / top)
             (self.records / f"{top}.json").unlink(missing_ok=True)
         if target.exists():
@@ -152,7 +152,7 @@ class ResultsFolder:
             yield staging
             edition: list[str] = next(map(read_json, self.records.glob("run-*")), [])
             for top in sorted(staging.iterdir()):
-                stamps = {path: path.stat() for path in _files(top)}
+                stamps = {path: path.stat() for path in files_in(top)}
                 files = {
                     path.relative_to(staging).as_posix(): [it.st_size, it.st_mtime_ns, checksum(path)]
                     for path, it in stamps.items()
@@ -165,35 +165,3 @@ class ResultsFolder:
             with contextlib.suppress(OSError):  # which are empty only if the first result has failed
                 self.records.rmdir()
                 self.folder.rmdir()
-
-
-def claim_folders(outputs: Iterable[Path], needed: Iterable[Path]) -> None:
-    """Stop if jobs would replace a file that the run needs, or a user's own in `work/` or `logs/`.
-
-    Theirs are the files that were there before the first run, which each of those folders lists.
-    """
-    outputs = [path.resolve() for path in outputs]
-    problems = [
-        f"The config names {path}, which this run would replace. Copy it elsewhere, and name the copy."
-        for path in needed
-        if {path, *path.parents}.intersection(outputs)
-    ]
-    # Release 0.1.0 left no mark, but every run of it began with these.
-    signs = {Path("work"): ["data/*/*/wav.ark"], Path("logs"): ["convert_audio", "synthesise_demo"]}
-    theirs, replaced = {}, set(outputs)
-    for folder, patterns in signs.items():
-        if (record := folder / RECORDS).exists():
-            theirs[record] = [name for name in read_json(record) if os.path.lexists(name)]
-        else:
-            real, ours = folder.resolve(), any(any(folder.glob(pattern)) for pattern in patterns)
-            theirs[record] = [] if ours else [str(folder / path.relative_to(real)) for path in _files(real)]
-        problems += [
-            f"{path} was not made by accent, {REFUSAL}"
-            for path in (Path(name).resolve() for name in theirs[record])
-            if replaced.intersection([path, *path.parents])
-        ]
-    stop(problems)
-    for record, names in theirs.items():
-        record.parent.mkdir(exist_ok=True)
-        write_json(unfinished := record.with_suffix(".new"), names)
-        unfinished.replace(record)

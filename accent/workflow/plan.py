@@ -1,6 +1,5 @@
 """Everything that shapes the workflow, fixed before any job runs. It is all that rule files stand on."""
 
-import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from pathlib import Path
@@ -18,7 +17,7 @@ from accent.corpus.table import ALL, tested_rows
 from accent.corpus.text import language_of, normalise
 from accent.corpus.views import WHOLE
 from accent.errors import AccentError
-from accent.files import digest, identity
+from accent.files import digest, identity, read_json, replace_json
 from accent.identification.families import choose_families
 from accent.identification.family import Family
 from accent.identification.scores import FUSED
@@ -57,7 +56,7 @@ class Plan(Experiment):
     def __init__(self, settings: Settings, in_job: bool = False) -> None:
         """A cluster's job reads the Snakefile again, and takes the rows that its run has listed."""
         self.pointer = STATE / f"accent-listing-{digest(settings.model_dump(mode='json'))}"
-        listing = Path(self.pointer.read_text()) if in_job and self.pointer.exists() else None
+        listing = Path(read_json(self.pointer)) if in_job and self.pointer.exists() else None
         listing = listing if listing and listing.exists() else None
         super().__init__(settings, *(listed_datasets(listing) if listing else plan_datasets(settings)))
         asr, rows = settings.asr, self.datasets[self.identified].rows
@@ -117,11 +116,13 @@ class Plan(Experiment):
         `alone` is whether nothing else is at work in the folder, if that is known.
         """
         save_listing(self.listing, self, bool(alone))
-        if alone is not False:  # a live run's jobs must keep their own plan
-            (unfinished := self.pointer.with_suffix(f".{os.getpid()}")).write_text(str(self.listing))
-            unfinished.replace(self.pointer)
+        if alone:  # or else only once jobs start, since a live run's jobs must keep their own plan
+            self.point_jobs_here()
         if not self.records_began.exists():
             self.records_began.touch()
+
+    def point_jobs_here(self) -> None:
+        replace_json(self.pointer, str(self.listing))
 
     @cached_property
     def run(self) -> str:

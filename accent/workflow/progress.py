@@ -49,7 +49,10 @@ class Progress:
     running: dict[int, Running] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.began, self.shown, self.stages = self.clock(), 0.0, self._waiting_in()
+        self.began, self.shown = self.clock(), 0.0
+        self.stages, self.begun = defaultdict[str, float](float), defaultdict[str, float](float)
+        for name, seconds in self.waiting.items():
+            self.stages[stage_of(str(name[0]))[0]] += seconds
         self.taken, self.expected = defaultdict[object, float](float), defaultdict[object, float](float)
 
     @classmethod
@@ -61,16 +64,11 @@ class Progress:
     def start(self, number: int, rule: str, wildcards: Mapping[str, str], logs: Sequence[str]) -> None:
         if (expected := self.waiting.pop(_name(rule, wildcards), None)) is not None:
             self.running[number] = Running(rule, expected, self.clock(), logs)
+            self.begun[stage_of(rule)[0]] += expected
 
     def well_into(self, stage: str) -> bool:
         """Whether a fifth of the stage's work has begun. Its first jobs may run long before the rest."""
-        return self._waiting_in()[stage] <= 0.8 * self.stages[stage]
-
-    def _waiting_in(self) -> dict[str, float]:
-        sums = defaultdict[str, float](float)
-        for name, seconds in self.waiting.items():
-            sums[stage_of(str(name[0]))[0]] += seconds
-        return sums
+        return self.begun[stage] >= 0.2 * self.stages[stage]
 
     def finish(self, number: int) -> None:
         if job := self.running.pop(number, None):

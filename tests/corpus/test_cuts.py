@@ -2,7 +2,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from accent.corpus.cuts import cut_at_pauses, layout, pieces_of
+from accent.corpus.cuts import layout, pieces_of
+from accent.corpus.pauses import cut_at_pauses
 from accent.corpus.table import Table
 from accent.corpus.views import view_table
 

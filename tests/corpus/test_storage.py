@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from accent import spool
+from accent.errors import AccentError
 from accent.kaldi.archives import halved, read_halves, stream, write_halves
 from accent.kaldi.waves import find_waves, joined, stream_waves, write_borrowed, write_waves
 
@@ -36,6 +37,10 @@ def test_a_borrowed_stretch_is_a_slice_even_after_a_move(tmp_path_factory, lengt
     moved = (folder / "work").rename(folder / "moved")
     [(_, found)] = stream_waves([moved / "clips/wav.ark"])
     assert found.tolist() == np.concatenate(samples)[first:last].tolist()
+    if len(found):
+        (moved / "corpus/wav.ark").write_bytes(b"u0 ")
+        with pytest.raises(AccentError, match=r"corpus/wav\.ark is missing or cut short"):
+            list(stream_waves([moved / "clips/wav.ark"]))
 
 
 @pytest.mark.parametrize("count", [0, 3, 4, 10])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from accent.acoustic.alignment import NO_WORD, align, alignment_lexicon, segment
-from accent.acoustic.counts import Counts, accumulate, add
+from accent.acoustic.counts import Counts, accumulate, add, load_counts, save_counts
 from accent.acoustic.mllr import mllr
 from accent.kaldi.acoustic import AcousticModel, read_integers
 from accent.kaldi.archives import read_matrices, write_matrices
@@ -130,8 +130,11 @@ def test_map_and_variance_scaling_by_hand(recognised):
     assert gain == pytest.approx(39 * (1 - np.log(2)) / 2)
 
 
-def test_statistics_add_up(recognised):
+def test_statistics_add_up_and_survive_their_file(recognised, tmp_path):
     model, pairs = recognised.baseline.model, aligned(recognised)[:4]
     whole, parts = accumulate(model, pairs), add(model, ((accumulate(model, [pair]), 1) for pair in pairs))
     assert whole.frames == pytest.approx(sum(len(frames) for frames, _ in pairs))
     assert parts.sums == pytest.approx(whole.sums, rel=1e-4, abs=1e-2)
+    save_counts(tmp_path / "counts.npz", {"a": whole, "none": add(model, [])})
+    stored = load_counts([tmp_path / "counts.npz"])
+    assert stored["a"].sums == pytest.approx(whole.sums, rel=3e-3, abs=1e-3) and not stored["none"].frames

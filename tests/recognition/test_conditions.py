@@ -16,7 +16,7 @@ from accent.errors import AccentError
 from accent.files import read_json
 from accent.identification.scores import load_scores
 from accent.recognition.conditions import Protocol, reference_accent
-from accent.recognition.gmm.best import fit_best
+from accent.recognition.gmm.fitting import fit_best
 from accent.recognition.gmm.model import GmmTranscriber
 from accent.recognition.outcomes import load_outcomes
 from accent.recognition.pools import speakers_of
@@ -213,5 +213,6 @@ def test_a_long_recording_is_transcribed_to_its_end(recognised, tmp_path):
 
 
 def test_an_unknown_reference_accent_is_refused():
-    with pytest.raises(AccentError, match=r'no accent "sse"\. It has a, b'):
+    with pytest.raises(AccentError, match=r'no "sse"\. It has: a, b'):
         reference_accent("sse", ["a", "b"])
+    assert reference_accent("newzealand", ["New Zealand"]) == "New Zealand"

@@ -6,7 +6,7 @@ import soundfile
 import soxr
 from scipy.signal import lfilter
 
-from accent.acoustic.spectra import band_energies, copies, fingerprint, trimmed
+from accent.corpus.spectra import band_energies, copies, fingerprint
 from accent.corpus.table import Table
 from accent.report.checks import grouped
 
@@ -38,12 +38,6 @@ def test_a_copy_under_another_speaker_is_found(change):
     prints = np.array([fingerprint(band_energies((r * 32767).astype(np.int16), RATE)) for r in recordings])
     seconds = np.array([len(recording) / RATE for recording in recordings])
     assert [pair[:2] for pair in copies(prints, seconds, np.array([*range(21), 7]))] == [(3, 20)]
-
-
-def test_trimming_keeps_the_sound_and_drops_the_silence_around_it():
-    sound = (babble(0) * 32767).astype(np.int16)
-    assert len(trimmed(np.pad(sound, (RATE, 2 * RATE)), RATE)) == pytest.approx(len(sound), abs=0.04 * RATE)
-    assert len(trimmed(sound[:10], RATE)) == 10
 
 
 @pytest.mark.parametrize(

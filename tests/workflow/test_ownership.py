@@ -13,7 +13,8 @@ from accent.config import validate
 from accent.errors import AccentError
 from accent.model import Model
 from accent.tsv import read_tsv
-from accent.workflow.ownership import ResultsFolder, claim_folders
+from accent.workflow.claims import claim_folders
+from accent.workflow.ownership import ResultsFolder
 
 QUICK = IDENTIFY | {"ivector": {"ubm_sizes": [16], "dims": [10], "engine": "batched"}}
 

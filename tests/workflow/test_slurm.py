@@ -1,6 +1,6 @@
-"""The demo through a real one-node SLURM on loopback. Opt in, as root, with ACCENT_TEST_SLURM=1.
+"""The demo through a real one-node SLURM on loopback, which kills a job that exceeds its memory.
 
-It needs Debian's slurm-wlm and the `slurm` extra.
+Opt in, as root, with ACCENT_TEST_SLURM=1. It needs Debian's slurm-wlm and the `slurm` extra.
 """
 
 import os
@@ -8,6 +8,7 @@ import secrets
 import shutil
 import socket
 import subprocess
+import sys
 import time
 
 import pytest
@@ -36,6 +37,9 @@ TaskPlugin=task/none
 MpiDefault=none
 SelectType=select/cons_tres
 SelectTypeParameters=CR_CPU_Memory
+JobAcctGatherType=jobacct_gather/linux
+JobAcctGatherParams=OverMemoryKill
+JobAcctGatherFrequency=1
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 MinJobAge=3600
@@ -67,12 +71,18 @@ def cluster(tmp_path_factory, monkeypatch):
         time.sleep(1)
         daemons += [subprocess.Popen([name, "-D"]) for name in ("slurmctld", "slurmd")]
         time.sleep(2)
-        subprocess.run(["srun", "--mem=10", "true"], check=True, timeout=60)
+        subprocess.run(["srun", "--mem=100", "true"], check=True, timeout=60)
         yield
     finally:
         for daemon in reversed(daemons):
             daemon.terminate()
             daemon.wait()
+
+
+def test_a_job_that_exceeds_its_memory_is_killed(cluster):
+    greedy = [sys.executable, "-c", "import time; held = b'x' * 300_000_000; time.sleep(5)"]
+    assert subprocess.run(["srun", "--mem=100", *greedy]).returncode
+    assert not subprocess.run(["srun", "--mem=500", *greedy]).returncode
 
 
 def test_the_demo_gives_the_same_results_through_slurm(cluster, tmp_path):

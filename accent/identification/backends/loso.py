@@ -31,8 +31,11 @@ def leave_one_speaker_out(
     penalty = roughness(vectors[trains | tested], speakers[trains | tested], sda.neighbours)
     sample = np.flatnonzero(trains)[spread_rows(labels[trains], speakers[trains], CLASSIFIER_ROWS)]
     scores = np.zeros((2, len(labels), classes), np.float32)
-    for speaker in np.unique(speakers[tested]):
-        own, others = speakers == speaker, sample[speakers[sample] != speaker]
+    order = np.argsort(speakers, kind="stable")
+    for own in np.split(order, np.unique(speakers[order], return_index=True)[1][1:]):
+        if not tested[own].any():
+            continue
+        others = sample[speakers[sample] != speakers[own[0]]]
         rest = everyone - Scatter.of(vectors[own], labels[own], weights[own], classes)
         for system, directions in zip(
             scores, [lda.directions(rest), sda.directions(rest, penalty)], strict=True

@@ -95,7 +95,8 @@ def grid_of(experiment: Experiment) -> Grid:
             f"({sizes[0]} Gaussians of {WIDTH} features). Ask for fewer dimensions or a larger UBM."
         )
     systems = len(sizes) * len(dims) * len(experiment.settings.backends.pairings) + 20
-    scores_mb = 400 + len(rows) * len(experiment.accents) * systems // 40_000 + len(sizes) * sum(dims) // 20
+    scores_mb = 400 + len(rows) * len(experiment.accents) * systems // 40_000
+    scores_mb += (1 + len(rows) // 32_000) * len(sizes) * sum(dims) // 20
     return Grid(
         sizes,
         dims,

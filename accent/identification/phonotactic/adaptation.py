@@ -7,10 +7,10 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 
 from accent.acoustic.baseline import Baseline
 from accent.acoustic.context_free import ContextFreeModel
-from accent.acoustic.counts import Counts, add
+from accent.acoustic.counts import Counts, add_evenly
 from accent.acoustic.lm import estimate_bigram
 from accent.acoustic.mllr import mllr
-from accent.corpus.table import Table, even_weights
+from accent.corpus.table import Table
 from accent.identification.phonotactic.recognisers import compile_graph
 from accent.identification.rows import Rows
 from accent.identification.scores import TEST
@@ -37,7 +37,7 @@ def adapted_means(
     """The accents that have a recogniser; and the recognisers' means, for `TEST` and for each inner fold.
 
     A recogniser hears the speakers that adapted it too well. So an inner fold's rows get recognisers of
-    every accent that were adapted without that fold: no row's phones depend on its own label.
+    every accent that were adapted without that fold: no row's own speech adapts them.
     """
     adapting = adapting.where(np.isin(adapting["speaker_key"], list(counts)))
     accents, model, sets = np.unique(adapting["accent"]).tolist(), baseline.model, {}
@@ -46,8 +46,7 @@ def adapted_means(
         means = [merged.means]
         for accent in accents:
             speakers = others["speaker_key"][others["accent"] == accent].tolist()
-            weights = even_weights({speaker: counts[speaker].frames for speaker in speakers})
-            total = add(model, ((counts[speaker], weight) for speaker, weight in weights.items()))
+            total = add_evenly(model, counts, speakers)
             means.append(
                 merged.merge(mllr(model, baseline.regression_tree, total, min_frames).gaussians.means)
             )

@@ -20,6 +20,23 @@ def graph_folder(experiment: "Experiment", fold: str) -> str:
     return f"work/asr/{'all' if experiment.settings.asr.lm.corpus_text == 'all' else fold}/graph"
 
 
+def arpa_mb(experiment: "Experiment") -> int:
+    """Memory for the graph of the user's own language model."""
+    arpa = experiment.settings.asr and experiment.settings.asr.lm.arpa
+    return 20 * arpa.stat().st_size // 2**20 if arpa else 0
+
+
+def _gaussians(experiment: "Experiment") -> int:
+    """About how many the baseline has, or will have."""
+    assert experiment.settings.asr
+    given = experiment.settings.asr.baseline
+    if given and given.model:
+        return sum(path.stat().st_size for path in given.model.glob("final.mdl")) // 320
+    hours = 1 + experiment.hours("baseline")
+    states = (given and given.states) or int(870 * hours**0.5)
+    return states * ((given and given.gaussians_per_state) or min(16, 2000 * hours // states + 1))
+
+
 def prepared(experiment: "Experiment", fold: str = "all") -> Prepared:
     asr = experiment.settings.asr
     assert asr
@@ -27,9 +44,10 @@ def prepared(experiment: "Experiment", fold: str = "all") -> Prepared:
     return Prepared(
         {"baseline": BASELINE, "graph": graph_folder(experiment, fold), "counts": counts},
         {"search": asr.decoding.search(asr.lm.corpus_text == "all"), "min_frames": asr.adaptation.min_frames},
-        mem_mb=1200
+        mem_mb=1000
+        + _gaussians(experiment) // 25  # some tens of adapted models
         + 60 * experiment.hours()
-        + (20 * asr.lm.arpa.stat().st_size // 2**20 if asr.lm.arpa else 0),
+        + arpa_mb(experiment),
         offers={
             "results": [f"results/{name}.tsv" for name in TABLES],
             "phonetics": PHONETICS * any(experiment.datasets[WHOLE].rows["text"]),

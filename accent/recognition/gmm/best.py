@@ -1,7 +1,7 @@
 """The strongest unsupervised system, which is told neither accent nor gender."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,21 +11,14 @@ import numpy as np
 from accent.acoustic.baseline import Baseline
 from accent.acoustic.counts import Counts, accumulate, add, load_counts, save_counts
 from accent.acoustic.mllr import Mllr, mllr
-from accent.corpus.table import even_weights
 from accent.files import load_constants, read_json, save_constants, write_json
 from accent.kaldi.acoustic import AcousticModel
 from accent.recognition.gmm.decoding import Decoder, Scorers
-from accent.recognition.gmm.map import even_variances, log_likelihood, map_means, scale_variances
+from accent.recognition.gmm.map import log_likelihood, scale_variances
 from accent.recognition.gmm.states import StateScorer, turns
-from accent.recognition.pools import Speaker
 from accent.recognition.recogniser import Decoded
 
 ANY = "any"  # the gender of the model of all speakers
-# Priors, in frames. Many readings of one passage overstate what is known, so the first grows with the speech.
-POOLED_PRIOR_SHARE, MAP_PRIOR, VARIANCE_PRIOR = 0.3, 100, 10_000
-ACCENT_PRIORS = (300_000, 100_000, 30_000, 10_000, 3000, 1000)
-POOLED_MIN_FRAMES = 1000
-EVENNESS = 0.5
 
 
 @dataclass(frozen=True)
@@ -38,9 +31,6 @@ class Adapting:
     speaker_min_frames: float = 200
     speaker_prior: float = 1000
     scales_variances: bool = True
-
-
-ADAPTING = Adapting(turns=3, rounds=1, speaker_min_frames=600, scales_variances=False)
 
 
 @dataclass(frozen=True)
@@ -150,45 +140,3 @@ class Best:
         }
         counts = load_counts([folder / "accents.npz"])
         return cls(baseline, models, counts, description["accent_prior"], load_constants(folder, Adapting))
-
-
-def fit_best(
-    baseline: Baseline, speakers: Sequence[Speaker], counts: Mapping[str, Counts], accents: Sequence[str]
-) -> Best:
-    def summed(members: Sequence[Speaker]) -> Counts:
-        weights = even_weights({speaker.key: counts[speaker.key].frames for speaker in members})
-        return add(baseline.model, ((counts[key], weight) for key, weight in weights.items()))
-
-    models, by_accent, halves = {}, {}, []
-    for gender in (ANY, "f", "m"):
-        members = [
-            speaker for speaker in speakers if gender in (ANY, speaker.gender) and speaker.key in counts
-        ]
-        pooled = summed(members)
-        if gender != ANY and pooled.frames < POOLED_MIN_FRAMES:
-            continue
-        tree = baseline.regression_tree
-        model = mllr(baseline.model, tree, pooled, POOLED_MIN_FRAMES, POOLED_PRIOR_SHARE * pooled.frames)
-        model = scale_variances(map_means(model, pooled, MAP_PRIOR), tree, pooled, VARIANCE_PRIOR)
-        models[gender] = even_variances(model, EVENNESS)
-        for number, accent in enumerate(accents):
-            if own := [speaker for speaker in members if speaker.accent == accent]:
-                by_accent[f"{gender}-{number}"] = summed(own)
-                halves.append((gender, summed(own[::2]), summed(own[1::2])))
-    gendered = [(models[gender], *pair) for gender, *pair in halves if gender != ANY or len(models) == 1]
-    return Best(baseline, models, by_accent, choose_accent_prior(baseline, gendered), ADAPTING)
-
-
-def choose_accent_prior(baseline: Baseline, halves: Sequence[Sequence]) -> float:
-    """The prior under which half of an accent's speakers best predict the other half.
-
-    Speakers who read one passage share its states, so a third of the states is held out as well.
-    """
-    held = np.repeat(np.arange(len(baseline.model.sizes)) % 3 == 0, baseline.model.sizes)
-    scores = np.zeros(len(ACCENT_PRIORS))
-    for model, first, second in halves:
-        fitted, checked = first.only(~held), second.only(held)
-        for place, prior in enumerate(ACCENT_PRIORS):
-            adapted = mllr(model, baseline.regression_tree, fitted, POOLED_MIN_FRAMES, prior)
-            scores[place] += log_likelihood(adapted, checked)
-    return ACCENT_PRIORS[scores.argmax()]

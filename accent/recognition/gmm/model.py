@@ -11,8 +11,9 @@ from accent.acoustic.counts import load_counts
 from accent.corpus.table import Speech, Table
 from accent.files import link, read_json, write_json
 from accent.parallel import ordered_map, weighed_blocks
-from accent.recognition.gmm.best import Best, fit_best
+from accent.recognition.gmm.best import Best
 from accent.recognition.gmm.decoding import Decoder, Search
+from accent.recognition.gmm.fitting import fit_best
 from accent.recognition.pools import speakers_of
 from accent.recognition.recogniser import Decoded
 

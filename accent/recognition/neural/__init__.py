@@ -34,6 +34,7 @@ def language(experiment: "Experiment") -> str:
     return "en"
 
 
+@functools.lru_cache(1)
 def cached_keys(experiment: "Experiment") -> dict[str, list[str]]:
     """By shard, the rows that adapt or are scored."""
     rows = experiment.datasets[experiment.recognised].rows

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from accent.corpus.cuts import cut_at_pauses
+from accent.corpus.pauses import cut_at_pauses
 
 FRAME_SECONDS = 0.04
 SMOOTHED_FRAMES = 3

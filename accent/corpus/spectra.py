@@ -25,13 +25,6 @@ def band_energies(samples: np.ndarray, rate: int) -> np.ndarray:
     return np.concatenate([np.add.reduceat(power, edges, axis=1) for power in spectra]) + 1
 
 
-def trimmed(samples: np.ndarray, rate: int) -> np.ndarray:
-    """From the first frame within 30 dB of the loud ones to the last."""
-    energies, size = band_energies(samples, rate).sum(axis=1), round(FRAME_SECONDS * rate)
-    loud = np.flatnonzero(energies >= 1e-3 * np.quantile(energies, 0.95))
-    return samples[loud[0] * size : (loud[-1] + 1) * size]
-
-
 def quiet_spectrum(energies: np.ndarray) -> np.ndarray:
     """The mean and deviation of each band's log energy over the quietest frames."""
     quietest = np.argsort(energies.sum(axis=1), kind="stable")[: max(2, int(QUIET_SHARE * len(energies)))]
