@@ -24,7 +24,7 @@ rule fit_backends:
     conda:
         KALDI
     resources:
-        mem_mb=lambda w: 400 + (plan.size * 70 + int(w.size) * 1100) * grid.dims[-1] // 10**6,
+        mem_mb=lambda w: 800 + (plan.size * 70 + int(w.size) * 1100) * grid.dims[-1] // 10**6,
         runtime=10 + plan.size * len(grid.dims) // 10_000,
     params:
         **plan.step(

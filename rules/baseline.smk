@@ -71,7 +71,7 @@ else:
             KALDI
         threads: 8
         resources:
-            mem_mb=lambda wildcards, threads: 500 + 300 * threads + 20 * plan.hours("baseline"),
+            mem_mb=lambda wildcards, threads: 900 + 300 * threads + 20 * plan.hours("baseline"),
             runtime=10 + 2 * plan.hours("baseline"),
         params:
             **plan.step(

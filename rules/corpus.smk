@@ -64,7 +64,7 @@ rule set_aside_results:
     conda:
         KALDI
     resources:
-        mem_mb=300,
+        mem_mb=plan.table_mb,
         runtime=10,
     params:
         **plan.step("editions.begin"),
@@ -191,7 +191,7 @@ rule find_speech:
     conda:
         KALDI
     resources:
-        mem_mb=600,
+        mem_mb=1000,
         runtime=10,
     params:
         **plan.step("corpus.find_speech", rate=plan.rate),

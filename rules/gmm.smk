@@ -87,7 +87,7 @@ rule diagnose_baseline:
     conda:
         KALDI
     resources:
-        mem_mb=600 + 50 * plan.hours(),
+        mem_mb=1000 + 50 * plan.hours(),
         runtime=10 + plan.hours() // 4,
     params:
         **plan.step(

@@ -19,7 +19,7 @@ rule ivector_features:
     conda:
         KALDI
     resources:
-        mem_mb=600,
+        mem_mb=1000,
         runtime=15,
     params:
         **plan.step("ivector.compute_features", rate=plan.rate),
@@ -41,7 +41,7 @@ rule grow_codebook:
     conda:
         KALDI
     resources:
-        mem_mb=lambda w: 200 + int(w.size) // 3,
+        mem_mb=lambda w: 600 + int(w.size) // 3,
         runtime=20,
     params:
         **plan.step("ivector.codebook", table=plan.columns(plan.identified, "fold", "train")),
@@ -65,7 +65,7 @@ rule train_ubm:
     conda:
         KALDI
     resources:
-        mem_mb=lambda w: 300 + int(w.size) // 3,
+        mem_mb=lambda w: 700 + int(w.size) // 3,
         runtime=20,
     params:
         **plan.step(
@@ -95,7 +95,7 @@ rule ubm_statistics:
     conda:
         KALDI
     resources:
-        mem_mb=lambda w: 300 + int(w.size) // 8,
+        mem_mb=lambda w: 700 + int(w.size) // 8,
         runtime=30,
     params:
         **plan.step("ivector.statistics", table=plan.columns(plan.identified, "fold", "train")),

@@ -24,7 +24,7 @@ rule adapt_phone_recognisers:
     conda:
         KALDI
     resources:
-        mem_mb=500 + 120 * plan.hours(),
+        mem_mb=900 + 120 * plan.hours(),
         runtime=5 + len(plan.accents) // 5,
     params:
         **plan.step(

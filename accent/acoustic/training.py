@@ -113,8 +113,8 @@ class Stage:
             write_transcripts(folder / f"text.{block}", own, lexicon)
         block_of = {key: place % count for place, key in enumerate(keys)}
         for key, matrix in features(block_of):
-            with (folder / f"feats.{block_of[key]}").open("r+b") as file:
-                file.seek(0, os.SEEK_END)
+            # kaldi_io takes no mode but "wb".
+            with open(os.open(folder / f"feats.{block_of[key]}", os.O_WRONLY | os.O_APPEND), "wb") as file:
                 write_matrices(file, [(key, matrix)])
         return cls(folder, range(count), frames, threads)
 

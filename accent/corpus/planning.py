@@ -14,6 +14,7 @@ from accent.corpus.cuts import layout, pieces_of
 from accent.corpus.dataset import Dataset
 from accent.corpus.folds import deal
 from accent.corpus.pace import least_seconds
+from accent.corpus.probing import Headers
 from accent.corpus.rows import Row, grouped, unify_labels
 from accent.corpus.selection import roles
 from accent.corpus.sides import adapting_seconds, plan_sides, shared_rows
@@ -157,13 +158,13 @@ def choose_rate(sources: Iterable[Source]) -> int:
     return 8000 if any(rate < 16000 for source in sources for rate in source.rates) else 16000
 
 
-def plan_datasets(settings: Settings) -> tuple[dict[str, Dataset], int]:
-    corpus = read_corpus(settings.corpus)
+def plan_datasets(settings: Settings, headers: Headers | None = None) -> tuple[dict[str, Dataset], int]:
+    corpus = read_corpus(settings.corpus, headers)
     if settings.test_corpus:
-        _add_test_corpus(corpus, read_corpus(settings.test_corpus))
+        _add_test_corpus(corpus, read_corpus(settings.test_corpus, headers))
     baseline = settings.asr.baseline if settings.asr else None
     named = {"baseline": baseline.corpus, "native": baseline.test_corpus} if baseline else {}
-    others = {name: read_corpus(other) for name, other in named.items() if other}
+    others = {name: read_corpus(other, headers) for name, other in named.items() if other}
     rate = settings.rate or choose_rate([corpus, *others.values()])
     datasets = {"corpus": with_folds(corpus, settings, rate)}
     asr = settings.asr

@@ -11,11 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
+from accent import __version__
 from accent.corpus.audio import MAX_HOURS, MIN_RATE
 from accent.corpus.media import HEADER_ONLY, BadAudio, opened, recorded_rate, stated_seconds
 from accent.corpus.places import bytes_at, in_archive, on_disk
 from accent.corpus.rows import Row, grouped
 from accent.errors import stop
+from accent.files import digest, read_json, replace_json
 
 HEADERS = 3000  # a header takes 0.2 ms, so those of a larger corpus are sampled
 BYTES_PER_SECOND = 32000  # a guess for audio with no readable header
@@ -68,12 +70,31 @@ def _header(path: str) -> tuple[int, float] | None:
     return None
 
 
-def probe(rows: Sequence[Row], among: int = 0) -> set[int]:
+class Headers:
+    """What files' headers say. With a `cache`, a file that has not changed is not opened again."""
+
+    def __init__(self, cache: Path | None = None) -> None:
+        self.cache = cache
+        self.stored, self.used = (dict[str, tuple[int, float] | None]() for _ in range(2))
+        with contextlib.suppress(OSError, ValueError):
+            self.stored = read_json(cache) if cache else {}
+
+    def __call__(self, path: str) -> tuple[int, float] | None:
+        name = digest([__version__, path, _stat(path)])
+        self.used[name] = self.stored[name] if name in self.stored else _header(path)
+        return self.used[name]
+
+    def save(self) -> None:
+        if self.cache and self.cache.parent.exists() and self.used.keys() - self.stored.keys():
+            replace_json(self.cache, self.used)
+
+
+def probe(rows: Sequence[Row], among: int = 0, read: Headers | None = None) -> set[int]:
     """Fill in each row's `stamp` and estimated `seconds`, and return the sample rates seen.
 
     `among` counts the corpus's speakers, if these rows are of only some.
     """
-    speakers = grouped(rows, "speaker")
+    speakers, read = grouped(rows, "speaker"), read or Headers()
     rates, too_long, installed = set(), [], functools.cache(shutil.which)
     for own in speakers.values():
         sizes, sources = {}, []
@@ -86,7 +107,7 @@ def probe(rows: Sequence[Row], among: int = 0) -> set[int]:
             sizes[sources[-1]] = stats.get(sources[-1], (0, 0))[0]
         files = sorted((path for path in sizes if sizes[path]), key=lambda path: (-sizes[path], path))
         picks = np.linspace(0, len(files) - 1, min(len(files), max(2, HEADERS // (among or len(speakers)))))
-        headers = {files[at]: header for at in picks.round().astype(int) if (header := _header(files[at]))}
+        headers = {files[at]: header for at in picks.round().astype(int) if (header := read(files[at]))}
         seconds = {path: length for path, (_, length) in headers.items() if length}
         pace = (
             sum(seconds.values()) / sum(sizes[path] for path in seconds) if seconds else 1 / BYTES_PER_SECOND

@@ -10,7 +10,7 @@ from operator import attrgetter
 from accent.config.corpus import CorpusSettings
 from accent.corpus.contradictions import MAX_ROWS
 from accent.corpus.loading import load_rows
-from accent.corpus.probing import probe
+from accent.corpus.probing import Headers, probe
 from accent.corpus.rows import LABELS, Row
 from accent.corpus.selection import cap, kept, select
 from accent.errors import AccentError
@@ -40,7 +40,7 @@ class Source:
                 yield row
 
 
-def read_corpus(corpus: CorpusSettings) -> Source:
+def read_corpus(corpus: CorpusSettings, headers: Headers | None = None) -> Source:
     source, labels_of = Source(synthetic=corpus.loader == "demo"), attrgetter(*SELECTED_BY)
     listed, kinds = load_rows(corpus, source.notes), dict[tuple[str, ...], Row]()
     for row in listed:  # selection looks at labels alone, so one row stands for all that share them
@@ -66,7 +66,7 @@ def read_corpus(corpus: CorpusSettings) -> Source:
         heaps[zlib.crc32(row.speaker_key.encode()) % len(heaps)].extend([row])
     count = shortened = 0
     for rows in map(list, heaps):
-        source.rates |= set() if source.synthetic else probe(rows, speakers)
+        source.rates |= set() if source.synthetic else probe(rows, speakers, headers)
         if corpus.max_minutes_per_speaker:
             shortened += cap(rows, corpus.max_minutes_per_speaker)
         count += len(rows := list(source.sift(rows)))

@@ -13,6 +13,7 @@ from accent.corpus.clips import CLIPS
 from accent.corpus.experiment import Experiment
 from accent.corpus.listing import listed_datasets, save_listing
 from accent.corpus.planning import plan_datasets
+from accent.corpus.probing import Headers
 from accent.corpus.table import ALL, tested_rows
 from accent.corpus.text import language_of, normalise
 from accent.corpus.views import WHOLE
@@ -58,7 +59,9 @@ class Plan(Experiment):
         self.pointer = STATE / f"accent-listing-{digest(settings.model_dump(mode='json'))}"
         listing = Path(read_json(self.pointer)) if in_job and self.pointer.exists() else None
         listing = listing if listing and listing.exists() else None
-        super().__init__(settings, *(listed_datasets(listing) if listing else plan_datasets(settings)))
+        self.headers = Headers(None if listing else STATE / "accent-headers.json")
+        planned = listed_datasets(listing) if listing else plan_datasets(settings, self.headers)
+        super().__init__(settings, *planned)
         asr, rows = settings.asr, self.datasets[self.identified].rows
         self.families = choose_families(settings, rows, self.folds)
         if settings.backends.estimators and not self.with_vectors:
@@ -116,6 +119,7 @@ class Plan(Experiment):
         `alone` is whether nothing else is at work in the folder, if that is known.
         """
         save_listing(self.listing, self, bool(alone))
+        self.headers.save()
         if alone:  # or else only once jobs start, since a live run's jobs must keep their own plan
             self.point_jobs_here()
         if not self.records_began.exists():
@@ -177,9 +181,9 @@ class Plan(Experiment):
 
     @cached_property
     def table_mb(self) -> int:
-        """Memory for the tables, and for some tens of systems' scores."""
+        """Memory for the tables and some tens of systems' scores. On a cluster, Snakemake takes 400 MB."""
         rows = sum(len(dataset.rows) + len(dataset.left_out) for dataset in self.loaded.values())
-        return 400 + rows // 200 + self.size * len(self.accents) // 250
+        return 800 + rows // 200 + self.size * len(self.accents) // 250
 
     # Families and recognisers
 

@@ -1,6 +1,7 @@
 """A cluster's job takes the plan that its run has saved."""
 
 from accent.config import validate
+from accent.corpus import probing
 from accent.workflow.plan import LABELS, Plan
 
 
@@ -20,3 +21,14 @@ def test_a_job_gets_its_runs_plan_without_reading_the_corpus(people, manifest, t
     assert first.notes and shape(Plan(settings, in_job=True)) == shape(first) != shape(second)
     second.point_jobs_here()
     assert shape(Plan(settings, in_job=True)) == shape(second)
+
+
+def test_only_a_changed_recording_is_opened_again(people, manifest, put, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    settings = validate({"corpus": {"path": str(manifest(people))}}, tmp_path / "config.yaml")
+    Plan(settings).share_rows(alone=True)
+    put(tmp_path / people[0]["path"], seconds=2)
+    header, opened = probing._header, []
+    monkeypatch.setattr(probing, "_header", lambda path: opened.append(path) or header(path))
+    seconds = Plan(settings).datasets["corpus"].rows["seconds"]
+    assert opened == [str(tmp_path / people[0]["path"])] and sorted(seconds) == [0.6] * 11 + [2]

@@ -14,7 +14,7 @@ def prepared(experiment: "Experiment", fold: str = "") -> Prepared:
     segments, rows = experiment.files(experiment.identified, "segments.npz"), experiment.size
     return Prepared(
         {"baseline": BASELINE, "context_free": CONTEXT_FREE, "segments": segments},
-        mem_mb=500 + min(rows, 2500) + rows // 20 + 10 * experiment.hours(),
+        mem_mb=900 + min(rows, 2500) + rows // 20 + 10 * experiment.hours(),
         minutes=10 + rows // 2000,
         offers={"results": ["results/distinctive.tsv"]},
     )

@@ -44,7 +44,7 @@ class Grid:
             training = 40 * squares + 48 * projections + 800 * dim * dim
         else:
             training = 8 * squares + 16 * projections + 1100 * dim * dim + 3100 * size * WIDTH
-        return round(200 + max(start, training) / 1e6)
+        return round(600 + max(start, training) / 1e6)
 
     def kaldi_minutes(self, size: int, dim: int) -> float:
         """Rough CPU time of one extractor on Kaldi's binaries."""
@@ -95,7 +95,7 @@ def grid_of(experiment: Experiment) -> Grid:
             f"({sizes[0]} Gaussians of {WIDTH} features). Ask for fewer dimensions or a larger UBM."
         )
     systems = len(sizes) * len(dims) * len(experiment.settings.backends.pairings) + 20
-    scores_mb = 400 + len(rows) * len(experiment.accents) * systems // 40_000
+    scores_mb = 800 + len(rows) * len(experiment.accents) * systems // 40_000
     scores_mb += (1 + len(rows) // 32_000) * len(sizes) * sum(dims) // 20
     return Grid(
         sizes,

@@ -23,7 +23,7 @@ def _prepared(experiment: "Experiment", fold: str) -> Prepared:
     }
     phones = {"phones": [f"work/phonotactic/{fold}/phones/{batch}.npz" for batch in batches]}
     order = experiment.settings.phonotactic.order
-    return Prepared({**files, **phones}, {"order": order}, 600 + 8 * hours, 5 + hours // 10)
+    return Prepared({**files, **phones}, {"order": order}, 1000 + 8 * hours, 5 + hours // 10)
 
 
 FAMILY = Family(

@@ -44,7 +44,7 @@ def prepared(experiment: "Experiment", fold: str = "all") -> Prepared:
     return Prepared(
         {"baseline": BASELINE, "graph": graph_folder(experiment, fold), "counts": counts},
         {"search": asr.decoding.search(asr.lm.corpus_text == "all"), "min_frames": asr.adaptation.min_frames},
-        mem_mb=1000
+        mem_mb=1300
         + _gaussians(experiment) // 25  # some tens of adapted models
         + 60 * experiment.hours()
         + arpa_mb(experiment),
