@@ -114,7 +114,9 @@ class Stage:
         block_of = {key: place % count for place, key in enumerate(keys)}
         for key, matrix in features(block_of):
             # kaldi_io takes no mode but "wb".
-            with open(os.open(folder / f"feats.{block_of[key]}", os.O_WRONLY | os.O_APPEND), "wb") as file:
+            with os.fdopen(
+                os.open(folder / f"feats.{block_of[key]}", os.O_WRONLY | os.O_APPEND), "wb"
+            ) as file:
                 write_matrices(file, [(key, matrix)])
         return cls(folder, range(count), frames, threads)
 

@@ -1,4 +1,4 @@
-"""The demo through a real one-node SLURM on loopback, which kills a job that exceeds its memory.
+"""Both papers through a real one-node SLURM on loopback, which kills a job that exceeds its memory.
 
 Opt in, as root, with ACCENT_TEST_SLURM=1. It needs Debian's slurm-wlm and the `slurm` extra.
 """
@@ -12,10 +12,9 @@ import sys
 import time
 
 import pytest
-from experiment import results
+import yaml
+from experiment import BOTH_PAPERS, results
 from support import accent
-
-from accent.paths import WORKFLOW
 
 pytestmark = pytest.mark.skipif(not os.environ.get("ACCENT_TEST_SLURM"), reason="no ACCENT_TEST_SLURM")
 
@@ -85,11 +84,11 @@ def test_a_job_that_exceeds_its_memory_is_killed(cluster):
     assert not subprocess.run(["srun", "--mem=500", *greedy]).returncode
 
 
-def test_the_demo_gives_the_same_results_through_slurm(cluster, tmp_path):
+def test_a_run_gives_the_same_results_through_slurm(cluster, corpus, finished):
     often = ["--slurm-init-seconds-before-status-checks", 2, "--seconds-between-status-checks", 2]
     often += ["--slurm-status-command", "squeue"]  # this cluster keeps no accounts
-    accent("run", WORKFLOW / "config.yaml", "-d", tmp_path / "cluster", "--slurm", "--max-threads", 2, *often)
+    (corpus / "config.yaml").write_text(yaml.safe_dump(BOTH_PAPERS))
+    accent("run", corpus / "config.yaml", "-d", corpus, "--slurm", "--max-threads", 2, *often)
     submitted = subprocess.run(["squeue", "--noheader", "--states=COMPLETED"], capture_output=True, text=True)
     assert len(submitted.stdout.splitlines()) > 10
-    accent("run", WORKFLOW / "config.yaml", "-d", tmp_path / "local", "--cores", 2)
-    assert results(tmp_path / "cluster") == results(tmp_path / "local")
+    assert results(corpus) == results(finished)
