@@ -15,7 +15,7 @@ from accent.corpus.layouts import AUDIO, passed_over, walk
 from accent.corpus.notes import Reading, current, reading
 from accent.corpus.places import in_archive
 from accent.corpus.probing import named_files
-from accent.corpus.rows import Row, make_row, plain
+from accent.corpus.rows import GENDERS, Row, make_row, plain
 from accent.corpus.sheets import names_of, read_sheet
 from accent.errors import AccentError, place_in, stop
 from accent.paths import WORKFLOW
@@ -134,7 +134,7 @@ def load_rows(corpus: CorpusSettings, notes: list[str] | None = None, needs_audi
             f"There is no corpus at {path}. A relative path starts at the config file's folder."
         )
     folder = str(path if path.is_dir() else path.parent)
-    rows, problems, times = Spool[Row](), [], {}
+    rows, problems, times, genders = Spool[Row](), [], {}, set[str]()
 
     def configured(row: Row) -> Row:
         row.channel, row.skippable = row.channel or corpus.channel or 0, corpus.skip_bad_rows
@@ -153,6 +153,8 @@ def load_rows(corpus: CorpusSettings, notes: list[str] | None = None, needs_audi
             times.update(
                 {time: place for name in ("start", "end") if isinstance(time := record.get(name), str)}
             )
+            if isinstance(gender := record.get("gender"), str):
+                genders.add(gender)
             if number > MAX_LISTED:
                 raise AccentError(f"{path} lists more than {MAX_LISTED:,} rows, which is the limit.")
     if corpus.label and not read.labelled:
@@ -161,6 +163,8 @@ def load_rows(corpus: CorpusSettings, notes: list[str] | None = None, needs_audi
         )
     if problems := problems or _doubtful(times):
         stop([*read.notes, *problems])  # the cause may be a column that was taken for another
+    if unknown := sorted(it for it in genders if plain(it) not in ("", *GENDERS)):
+        read.notes.append(f"Took these genders for unknown: {', '.join(unknown[:5])}. Known are f and m.")
     searched = corpus.loader != "demo" and path.is_dir()
     unlisted = Spool(_unlisted(path, rows, read, corpus.loader.endswith(".py")) if searched else [])
     if not rows:

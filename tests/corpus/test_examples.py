@@ -43,7 +43,7 @@ def example(tmp_path_factory, put):
 
     def read(name):
         config = yaml.safe_load((WORKFLOW / "examples" / name).read_text().replace("~/", f"{home}/"))
-        return config | {"ivector": {"ubm_sizes": [8], "dims": [4]}}
+        return config | {"ivector": {"ubm_sizes": [8], "dims": [4], "engine": "batched"}, "inner_folds": 2}
 
     return read
 

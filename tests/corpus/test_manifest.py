@@ -171,3 +171,9 @@ def test_any_column_of_the_manifest_or_the_metadata_can_be_the_label(people, pla
 def test_a_control_character_is_no_part_of_a_label(people, planned):
     rows = [row | {"accent": f"{row['accent']}\x01"} for row in people]
     assert set(planned(rows)[0]["corpus"].rows["accent"]) == {"north", "south"}
+
+
+def test_genders_that_are_not_understood_are_named(tmp_path):
+    (path := tmp_path / "m.csv").write_text("path,speaker,gender\na.wav,a,2\nb.wav,b,Female\nc.wav,c,\n")
+    rows = load_rows(CorpusSettings(path=path), notes := [])
+    assert [row.gender for row in rows] == ["", "f", ""] and "genders for unknown: 2. " in notes[-1]

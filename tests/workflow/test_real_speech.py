@@ -21,7 +21,8 @@ def test_real_accents_are_identified_and_shuffled_labels_are_not(tmp_path):
             for r, a in zip(rows, labels, strict=True)
         ]
         write_tsv(tmp_path / "manifest.tsv", ["path", "speaker", "fold", "accent"], cut)
-        config = {"corpus": {"path": "manifest.tsv"}, "ivector": {"ubm_sizes": [64], "dims": [30, 80]}}
+        config = {"corpus": {"path": "manifest.tsv"}, "ivector": {"ubm_sizes": [64], "dims": [40]}}
+        config |= {"inner_folds": 2, "backends": {"pairings": ["lda-lda", "sda-lda"]}}
         run_workflow(tmp_path, config, "results/accuracy.tsv")
         [row] = [row for row in read_tsv(tmp_path / "results/accuracy.tsv") if row["system"] == "ivector"]
         return float(row["accuracy"])
