@@ -12,10 +12,6 @@ parts:
   adapt: [B, C] # trains the accent models, which so never hear the test sentences
   speaker: [[B], [B, C]] # more and more of a test speaker's own speech, for speaker adaptation
 
-# Small, to be quick. Without these, the sizes are fitted to the corpus.
-ivector: {ubm_sizes: [64], dims: [20, 40]}
-inner_folds: 3
-
 asr:
   baseline:
     # Other speakers and sentences, all in espeak-ng's standard British voice.
