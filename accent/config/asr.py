@@ -95,7 +95,7 @@ class DecodingSettings(Section):
     """The most paths that it keeps."""
     lattice_beam: PositiveFloat | None = 5
     """Adapted models choose among the paths within this cost of the best, which one search finds for them
-    all. With `null`, each searches for itself, which takes about twice as long."""
+    all. With `null`, each searches for itself, which is slower."""
 
     def search(self, prompts_known: bool) -> dict[str, Any]:
         weight = self.lm_weight or (24 if prompts_known else 17)

@@ -22,9 +22,9 @@ def show_alive() -> int:
     return descriptor
 
 
-def clear_dead_lock() -> bool | None:
-    """Returns whether this is the only process at work in the folder, if that can be known."""
-    alone = None
+def clear_dead_lock() -> bool:
+    """Returns whether this is known to be the only process at work in the folder."""
+    alone = False
     # Where the file system has no flock, nothing is cleared and Snakemake's own lock decides.
     with contextlib.suppress(OSError):
         descriptor = show_alive()
@@ -33,7 +33,6 @@ def clear_dead_lock() -> bool | None:
             shutil.rmtree(STATE / "locks", ignore_errors=True)
             alone = True
         except BlockingIOError:
-            alone = False
             print("Another run, or a job of a killed one, is still at work in this folder.", file=sys.stderr)
         fcntl.flock(descriptor, fcntl.LOCK_SH)
     return alone

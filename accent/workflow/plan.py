@@ -113,12 +113,9 @@ class Plan(Experiment):
                 rows, settings.test_corpus or settings.corpus, settings.scoring.by
             ).columns
 
-    def share_rows(self, alone: bool | None) -> None:
-        """Put the rows, which are too many for a command line, among Snakemake's state for jobs to read.
-
-        `alone` is whether nothing else is at work in the folder, if that is known.
-        """
-        save_listing(self.listing, self, bool(alone))
+    def share_rows(self, alone: bool) -> None:
+        """Put the rows, which are too many for a command line, among Snakemake's state for jobs to read."""
+        save_listing(self.listing, self, alone)
         self.headers.save()
         if alone:  # or else only once jobs start, since a live run's jobs must keep their own plan
             self.point_jobs_here()

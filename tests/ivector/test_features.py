@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import fft, stats
 
-from accent.identification.ivector.features import features, warp
+from accent.identification.ivector.features import Features, features, warp
 
 RATE = 8000
 
@@ -39,12 +39,12 @@ def test_features_match_a_textbook_computation():
     shifted = np.hstack([(at(3 * block + 1) - at(3 * block - 1)) / 2 for block in range(7)])
     warped = stats.norm.ppf((stats.rankdata(cepstra[speech], axis=0) - 0.5) / len(speech))
 
-    [(_, computed)] = features({"a": samples}, RATE)
+    [(_, computed)] = features({"a": samples}, RATE, Features(halved=False))
 
     assert computed.shape == (len(speech), 62)
     assert len(speech) == pytest.approx(2 / 0.015, abs=3)
     np.testing.assert_allclose(computed[:, 13:], shifted, atol=0.01)
-    assert np.mean(np.abs(computed[:, :13] - warped) < 1e-3) > 0.99
+    assert np.mean(np.abs(computed[:, :13] - warped) < 1e-4) > 0.99
 
 
 def test_a_quiet_recording_keeps_its_speech_and_neighbours_change_nothing():

@@ -4,6 +4,7 @@ from sklearn.mixture import GaussianMixture
 
 from accent.identification.ivector import binaries
 from accent.identification.ivector.codebook import grow, nearest, sample_frames
+from accent.identification.ivector.features import Features
 from accent.identification.ivector.ubm import Statistics, em_pass, from_codebook
 from accent.kaldi.archives import kaldi_io
 from accent.kaldi.gmm import DiagonalGmm
@@ -76,4 +77,4 @@ def test_statistics_match_kaldis_posteriors(start, tmp_path):
     for frame, shares in zip(frames, posteriors, strict=False):
         for gaussian, share in shares:
             expected[gaussian] += share * np.array([1, *frame / np.sqrt(ubm.variances[gaussian])])
-    np.testing.assert_allclose(Statistics(ubm)(frames[:400]), expected, atol=2e-3, rtol=5e-4)
+    np.testing.assert_allclose(Statistics(ubm, Features(halved=False))(frames[:400]), expected, atol=2e-3)
