@@ -33,7 +33,7 @@ from accent.recognition.gmm.states import StateScorer
 from accent.scoring.wer import count, line_up
 from benchmarks.timing import Cost, cpu_seconds, timed
 
-RATE, VOICE, HELD_OUT_SPEAKERS, HELD_OUT_ROWS = 8000, "en-us", 7, 200
+RATE, VOICE, HELD_OUT_SPEAKERS = 8000, "en-us", 7
 # The recipe gets the same features, pronunciations and subset for its monophones, and no diagnostics.
 PREPARATION = """
 utils/prepare_lang.sh --position-dependent-phones false dict '<unk>' local lang
@@ -88,8 +88,8 @@ def recipe(table: Table, features: dict[str, np.ndarray], ours: Baseline, source
     return timed("bash", "-ec", variables + TRAINING)
 
 
-def word_error(folder: Path, training: Table, held_out: Table, features: dict[str, np.ndarray]) -> str:
-    """With the held-out text mixed into the bigram, so that the words are known."""
+def word_error(folder: Path, training: Table, held_out: Table, features: dict[str, np.ndarray]) -> np.ndarray:
+    """Each row's errors as a share of all words. The held-out text is in the bigram, so they are known."""
     baseline, graph = Baseline(folder), Path(f"{folder}-graph")
     write_json(folder / TEXTS, training["text"].tolist())
     compile_graph(graph, baseline, language_model(baseline, LmSettings(), held_out["text"].tolist(), []), 0)
@@ -98,14 +98,15 @@ def word_error(folder: Path, training: Table, held_out: Table, features: dict[st
     heard = zip(
         references.values(), decoder.decode(([scorer], features[key]) for key in references), strict=True
     )
-    counts = np.sum(
-        [count(line_up(said, result.text.split() if result else None)) for said, result in heard], axis=0
+    counts = np.array(
+        [count(line_up(said, result.text.split() if result else None)) for said, result in heard]
     )
-    sizes = baseline.model.sizes
-    words = counts[:3].sum()
-    return (
-        f"{len(sizes)} states, {sizes.sum()} Gaussians, WER {counts[1:].sum() / words:.1%} of {words} words"
+    sizes, words = baseline.model.sizes, counts[:, :3].sum()
+    errors = counts[:, 1:].sum(axis=1) / words
+    print(
+        f"{len(sizes)} states, {sizes.sum()} Gaussians, WER {errors.sum():.1%} of {words} words", flush=True
     )
+    return errors
 
 
 def main() -> None:
@@ -120,7 +121,7 @@ def main() -> None:
     manifest, source = options.manifest.resolve(), options.kaldi_source.resolve()
     rows = pd.read_csv(manifest, sep="\t", dtype=str).sample(frac=1, random_state=0)
     held = rows["speaker"].isin(rows["speaker"].unique()[:HELD_OUT_SPEAKERS])
-    rows = pd.concat([tested := rows[held].head(HELD_OUT_ROWS), rows[~held].head(options.rows)])
+    rows = pd.concat([tested := rows[held], rows[~held].head(options.rows)])
     table = Table({"key": [f"u{number:06}" for number in range(len(rows))], "text": rows["text"]})
     held_out, training = table.where(slice(len(tested))), table.where(slice(len(tested), None))
     front_end = FrontEnd(RATE, divide_by_deviation=not options.plain, halved=True)
@@ -138,12 +139,15 @@ def main() -> None:
             Path("ours"), Path("scratch"), archives, said, {}, VOICE, "en", front_end, (None, None), 2
         )
         wall, cpu = time.perf_counter() - wall, cpu_seconds() - cpu
-        error = word_error(Path("ours"), training, held_out, features)
-        print(f"accent: {wall:.1f} s ({cpu:.1f} s of CPU); {error}", flush=True)
+        print(f"accent: {wall:.1f} s ({cpu:.1f} s of CPU)")
+        errors = word_error(Path("ours"), training, held_out, features)
 
         peer = recipe(training, features, Baseline(Path("ours")), source)
         take(Path("exp/tri").resolve(), Path("theirs"), {}, VOICE, RATE)
-        print(f"Kaldi's scripts: {peer}; {word_error(Path('theirs'), training, held_out, features)}")
+        print(f"Kaldi's scripts: {peer}")
+        errors = 100 * (errors - word_error(Path("theirs"), training, held_out, features))
+        spread = 1.96 * errors.std(ddof=1) * len(errors) ** 0.5
+        print(f"accent's WER less theirs: {errors.sum():+.1f} points, 95% within {spread:.1f} by utterance")
         print(f"{peer.wall / wall:.1f} times the scripts' speed ({peer.cpu / cpu:.1f} by CPU time)")
 
 

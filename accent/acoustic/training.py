@@ -1,4 +1,4 @@
-"""Train the baseline with Kaldi: monophones from a flat start, then tree-tied triphones."""
+"""Train the baseline with Kaldi: monophones from a flat start, then tree-tied triphones, twice."""
 
 import functools
 import logging
@@ -27,8 +27,9 @@ log = logging.getLogger(__name__)
 
 FEATURES = 39
 BLOCK_FRAMES = 250_000
-HASTY_BLOCKS = 4
-MONOPHONE_FRAMES = 120_000  # monophones only have to align the rest, so the shortest utterances will do
+HASTY_FRAMES = 140  # a Gaussian must have, for half of the speech to be enough
+# Monophones and rough triphones only have to align the rest, so the shortest utterances will do.
+MONOPHONE_FRAMES, ROUGH_FRAMES = 120_000, 250_000
 LEAST_FRAMES = 3000
 # For each state, the states that it may go to.
 SPEECH_HMM = [[0, 1], [1, 2], [2, 3]]
@@ -40,13 +41,14 @@ class Schedule:
     passes: int
     realign: Sequence[int]
     last_split: int  # Gaussians are added evenly up to this pass
-    hasty: int = 0  # so many first passes count only every second block, where there are several
+    hasty: int = 0  # so many first passes align and count only half of the blocks, the halves in turn
 
 
-MONOPHONES = Schedule(16, (1, 2, 3, 4, 5, 6, 8, 10, 12, 15), 13)
-# On a few minutes of speech a flat start settles slowly, and the triphones cannot make up for it.
+# A flat start settles only after many alignments, and the triphones cannot make up for one that has not.
+MONOPHONES = Schedule(32, range(1, 32), 28, hasty=30)
 SCANT_MONOPHONES = Schedule(30, (*range(1, 11), 12, 14, 16, 18, 20, 23, 26, 29), 24)
-TRIPHONES = Schedule(20, (6, 14), 15, hasty=13)
+ROUGH_TRIPHONES = Schedule(10, range(3, 11), 8, hasty=9)
+TRIPHONES = Schedule(18, (12,), 14, hasty=11)
 
 
 def phone_set(dictionary: Dictionary, words: set[str]) -> PhoneSet:
@@ -153,17 +155,15 @@ class Stage:
             log.info("Pass %d of %d", number, schedule.passes)
             for kept in [old / "tree", *old.glob("graphs.*")]:
                 link(kept, new / kept.name)
+            hasty = number <= schedule.hasty and len(self.blocks) > 1 and self.frames >= HASTY_FRAMES * last
+            used = replace(self, blocks=self.blocks[number % 2 :: 2]) if hasty else self
             if number in schedule.realign:
-                self.each(lambda n: [self.aligner(old, n, f"ark:{old}/graphs.{n}", new)])
-            else:
-                for kept in old.glob("ali.*"):
+                used.each(lambda n: [self.aligner(old, n, f"ark:{old}/graphs.{n}", new)])
+            for kept in old.glob("ali.*"):
+                if not (new / kept.name).exists():
                     link(kept, new / kept.name)
-            size = (
-                first + (last - first) * number // schedule.last_split if number <= schedule.last_split else 0
-            )
-            hasty = number <= schedule.hasty and len(self.blocks) >= HASTY_BLOCKS
-            counted = replace(self, blocks=self.blocks[number % 2 :: 2]) if hasty else self
-            counted.estimate(old / "model", new, f"--mix-up={size}")
+            size = first + (last - first) * number // schedule.last_split
+            used.estimate(old / "model", new, f"--mix-up={size if number <= schedule.last_split else 0}")
 
         return run_passes(self.folder / "passes", schedule.passes, begin, advance)
 
@@ -185,13 +185,15 @@ def train_monophones(stage: Stage, phones: PhoneSet, schedule: Schedule) -> Path
     return stage.train(start, schedule, states, max(states, min(1000, stage.frames // 150)))
 
 
-def train_triphones(stage: Stage, phones: PhoneSet, monophones: Path, states: int, gaussians: int) -> Path:
+def train_triphones(
+    stage: Stage, phones: PhoneSet, earlier: Path, schedule: Schedule, states: int, gaussians: int
+) -> Path:
+    """The tree grows from the alignments of the `earlier` model."""
+
     def start(new: Path) -> None:
-        rough, model = new / "monophone", monophones / "model"
+        rough, model = new / "earlier", earlier / "model"
         rough.mkdir()
-        stage.each(
-            lambda n: [stage.compiler(monophones, n, "ark:-"), stage.aligner(monophones, n, "ark:-", rough)]
-        )
+        stage.each(lambda n: [stage.compiler(earlier, n, "ark:-"), stage.aligner(earlier, n, "ark:-", rough)])
         silences = f"--ci-phones={':'.join(map(str, phones.silences))}"
         stage.each(
             lambda n: [
@@ -204,7 +206,7 @@ def train_triphones(stage: Stage, phones: PhoneSet, monophones: Path, states: in
         models = [model, new / "model", new / "tree"]
         stage.each(lambda n: [["convert-ali", *models, f"ark:{rough}/ali.{n}", f"ark:{new}/ali.{n}"]])
 
-    return stage.train(start, TRIPHONES, states, gaussians)
+    return stage.train(start, schedule, states, gaussians)
 
 
 def grow_tree(folder: Path, phones: PhoneSet, states: int) -> None:
@@ -244,13 +246,17 @@ def train(
         )
     log.info("Training up to %d tied states and %d Gaussians on %d frames", states, gaussians, frames)
     write_lexicon(scratch / "L.fst", lexicon, phones.pause)
-    subset = {key: transcripts[key] for key in shortest[: np.searchsorted(totals, MONOPHONE_FRAMES)]}
-    stage = Stage.prepare(scratch / "mono", features, int(totals[len(subset)]), subset, lexicon, threads)
-    monophones = train_monophones(
-        stage, phones, MONOPHONES if frames > MONOPHONE_FRAMES else SCANT_MONOPHONES
-    )
-    stage = Stage.prepare(scratch / "tri", features, frames, transcripts, lexicon, threads)
-    return train_triphones(stage, phones, monophones, states, gaussians)
+
+    def stage(name: str, most: int) -> Stage:
+        subset = {key: transcripts[key] for key in shortest[: np.searchsorted(totals, most)]}
+        return Stage.prepare(scratch / name, features, int(totals[len(subset)]), subset, lexicon, threads)
+
+    schedule = MONOPHONES if frames > MONOPHONE_FRAMES else SCANT_MONOPHONES
+    model = train_monophones(stage("mono", MONOPHONE_FRAMES), phones, schedule)
+    if frames > ROUGH_FRAMES:
+        rough = stage("rough", ROUGH_FRAMES)
+        model = train_triphones(rough, phones, model, ROUGH_TRIPHONES, *model_size(rough.frames, None, None))
+    return train_triphones(stage("tri", frames), phones, model, TRIPHONES, states, gaussians)
 
 
 def make_baseline(
