@@ -17,6 +17,7 @@ from threadpoolctl import threadpool_limits
 from accent.acoustic.baseline import Baseline
 from accent.config import validate
 from accent.config.file import read_config
+from accent.corpus.selection import reference_accent
 from accent.corpus.stored import StoredSpeech
 from accent.corpus.table import Table
 from accent.corpus.text import transcripts_of
@@ -25,7 +26,7 @@ from accent.identification.scores import load_scores
 from accent.kaldi.archives import read_integers, stream, write_matrices
 from accent.kaldi.process import run
 from accent.kaldi.workspace import workspace
-from accent.recognition.conditions import Protocol, reference_accent
+from accent.recognition.conditions import Protocol
 from accent.recognition.gmm import RECOGNISER
 from accent.recognition.gmm.decoding import Search
 from accent.recognition.gmm.engine import GmmEngine

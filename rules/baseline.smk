@@ -23,6 +23,8 @@ rule recogniser_features:
         "logs/recogniser_features/{dataset}-{shard}.log",
     benchmark:
         "work/times/recogniser_features/{dataset}-{shard}.tsv"
+    wildcard_constraints:
+        dataset="|".join(name for name in plan.datasets if name != "baseline"),
     conda:
         KALDI
     resources:
@@ -32,6 +34,14 @@ rule recogniser_features:
         **plan.step("baseline.features", rate=plan.rate, scale_variance=asr.baseline.scale_variance),
     shell:
         RUN
+
+
+# Only the training reads these.
+use rule recogniser_features as baseline_features with:
+    output:
+        features=temp("work/data/{dataset}/{shard}/mfcc.ark"),
+    wildcard_constraints:
+        dataset="baseline",
 
 
 if own_model:

@@ -1,4 +1,4 @@
-# The Kaldi recogniser's graphs, and its reports on them and on the transcripts.
+# The Kaldi recogniser's graphs and accent models, and its reports on them and on the transcripts.
 
 from accent.acoustic import BASELINE
 from accent.recognition import gmm
@@ -32,6 +32,32 @@ rule build_graph:
             lm=asr.lm,
             files=plan.watched(asr.lm.arpa),
             word_penalty=asr.decoding.word_penalty,
+        ),
+    shell:
+        RUN
+
+
+rule adapt_to_accents:
+    """Estimate the MLLR transforms of each accent and gender, once for all of a fold's decoding jobs."""
+    input:
+        table=plan.table(plan.recognised),
+        baseline=BASELINE,
+        counts=plan.files(plan.recognised, "counts.npz", "asr"),
+    output:
+        models="work/asr/{fold}/models.npz",
+    log:
+        "logs/adapt_to_accents/{fold}.log",
+    conda:
+        KALDI
+    resources:
+        mem_mb=gmm.prepared(plan).mem_mb,
+        runtime=10 + plan.hours() // 10,
+    params:
+        **plan.step(
+            "gmm.adapt",
+            table=plan.columns(plan.recognised, "speaker_key", "accent", "gender", "fold", "adapt", "test"),
+            min_frames=asr.adaptation.min_frames,
+            seed=plan.settings.seed,
         ),
     shell:
         RUN

@@ -1,8 +1,8 @@
 """Gaussian statistics of aligned speech. They add up, so a model of any set of speakers is one sum away."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from accent.parallel import blocks
 
 BLOCK = 4096
 LEAST_POSTERIOR = 1e-3
+OPEN_FILES, KEPT_SPEAKERS = 16, 400
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,9 @@ def add(model: AcousticModel, weighted: Iterable[tuple[Counts, float]]) -> Count
     return _reached(gaussians := np.sort(gaussians), total[place[gaussians]])
 
 
-def add_evenly(model: AcousticModel, counts: Mapping[str, Counts], speakers: Iterable[str]) -> Counts:
+def add_evenly(model: AcousticModel, counts: "StoredCounts", speakers: Iterable[str]) -> Counts:
     """No speaker counts for more frames than the median one."""
-    weights = even_weights({key: counts[key].frames for key in speakers})
+    weights = even_weights({key: counts.frames[key] for key in speakers})
     return add(model, ((counts[key], weight) for key, weight in weights.items()))
 
 
@@ -88,7 +89,7 @@ def _reached(gaussians: np.ndarray, sums: np.ndarray) -> Counts:
 
 def save_counts(path: Path, counts: Mapping[str, Counts]) -> None:
     """As each Gaussian's frames, and their mean and deviation, for which 16-bit floats are enough."""
-    arrays: dict[str, np.ndarray] = {}
+    arrays = {"names": np.array(list(counts), str), "totals": np.array([it.frames for it in counts.values()])}
     for name, own in counts.items():
         frames, sums, squares = own.split()
         means = sums / frames
@@ -99,17 +100,33 @@ def save_counts(path: Path, counts: Mapping[str, Counts]) -> None:
         np.savez(file, allow_pickle=False, **arrays)
 
 
-def _stored_sums(file: Mapping[str, np.ndarray], name: str) -> np.ndarray:
+def read_counts(file: Mapping[str, np.ndarray], name: str) -> Counts:
     if f"{name}.sums" in file:  # a format-1 model
-        return file[f"{name}.sums"]
+        return Counts(file[f"{name}.gaussians"], file[f"{name}.sums"])
     means, deviations = np.hsplit(file[f"{name}.moments"].astype(np.float32), 2)
-    return np.c_[means, means**2 + deviations**2, np.ones_like(means[:, 0])] * file[f"{name}.frames"]
+    sums = np.c_[means, means**2 + deviations**2, np.ones_like(means[:, 0])] * file[f"{name}.frames"]
+    return Counts(file[f"{name}.gaussians"], sums)
 
 
-def load_counts(paths: Iterable[Path]) -> dict[str, Counts]:
-    counts = {}
-    for path in paths:
-        with np.load(path) as file:
-            for name in sorted({entry.partition(".")[0] for entry in file.files}):
-                counts[name] = Counts(file[f"{name}.gaussians"], _stored_sums(file, name))
-    return counts
+class StoredCounts(Mapping[str, Counts]):
+    """The speakers in some files of `save_counts`. Each is read when asked for, and few are kept."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        places, self.frames, opened = dict[str, Path](), dict[str, float](), lru_cache(OPEN_FILES)(np.load)
+        self.read = lru_cache(KEPT_SPEAKERS)(lambda name: read_counts(opened(places[name]), name))
+        for path in paths:
+            names = (file := opened(path))["names"].tolist()
+            places.update(dict.fromkeys(names, path))
+            self.frames.update(zip(names, file["totals"].tolist(), strict=True))
+
+    def __getitem__(self, name: str) -> Counts:
+        return self.read(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.frames
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.frames)
+
+    def __len__(self) -> int:
+        return len(self.frames)

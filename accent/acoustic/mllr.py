@@ -23,6 +23,11 @@ class RegressionTree:
     parents: np.ndarray  # (nodes,)
     leaf: np.ndarray  # (gaussians,)
 
+    @cached_property
+    def members(self) -> list[np.ndarray]:
+        """Each leaf's Gaussians."""
+        return [np.flatnonzero(self.leaf == number) for number in range(self.leaf.max() + 1)]
+
     def totals(self, leaves: np.ndarray, values: np.ndarray) -> np.ndarray:
         """(nodes, columns): the rows of `values`, each of which belongs to a leaf, summed under each node."""
         totals = (np.arange(len(self.parents))[:, None] == leaves) @ values.astype(float)
@@ -68,12 +73,24 @@ class Mllr:
         return precisions[:, None, None] * (self.extended.T @ self.extended) / len(self.extended)
 
     def __call__(self, counts: Counts, min_frames: float, prior_frames: float = 0.0) -> AcousticModel:
+        return self.moved(self.moves(counts, min_frames, prior_frames))
+
+    def moved(self, moves: np.ndarray) -> AcousticModel:
+        if not moves.any():
+            return self.model
+        means = self.model.gaussians.means.copy()
+        for members, move in zip(self.tree.members, moves, strict=True):
+            means[members] += self.extended.take(members, axis=0) @ move.T
+        return self.model.with_means(means)
+
+    def moves(self, counts: Counts, min_frames: float, prior_frames: float = 0.0) -> np.ndarray:
+        """(leaves, features, features + 1): each leaf's transform less the identity. These can be mixed."""
         tree, extended, variances = self.tree, self.extended, self.model.gaussians.variances
         features, root = variances.shape[1], len(tree.parents) - 1
         leaves, (occupancy, sums, _) = tree.leaf[counts.gaussians], counts.split()
         enough = tree.totals(leaves, occupancy)[:, 0] >= min_frames
         if not enough[root]:
-            return self.model
+            return np.zeros((len(tree.members), features, features + 1))
         if not prior_frames:
             heard, sizes = (tree.totals(own, np.ones((len(own), 1)))[:, 0] for own in (leaves, tree.leaf))
             enough[:root] &= ((heard >= HEARD_SHARE * sizes) | (heard >= HEARD_GAUSSIANS))[:root]
@@ -94,15 +111,13 @@ class Mllr:
 
         prior = self._one_frame * prior_frames if prior_frames else np.zeros_like(scatter[root])
         identity = np.eye(features, features + 1)
-        transforms, adapted = {root: identity}, np.empty_like(variances)
+        transforms = {root: identity}
         for node in reversed(classes):
             transforms[node] = transforms[owner[tree.parents[node]]]
             if prior_frames or _determined(scatter[node]):
                 target = cross[node][..., None] + prior @ transforms[node][..., None]
                 transforms[node] = np.linalg.solve(scatter[node] + prior, target)[..., 0]
-            members = np.flatnonzero(owners == node)
-            adapted[members] = extended.take(members, axis=0) @ transforms[node].T
-        return self.model if transforms[root] is identity else self.model.with_means(adapted)
+        return np.array([transforms[node] for node in owner[: len(tree.members)].tolist()]) - identity
 
 
 def mllr(

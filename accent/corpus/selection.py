@@ -35,6 +35,11 @@ def spellings(setting: str, names: Iterable[str], present: Collection[str]) -> s
     return {spelled[plain(name)] for name in names}
 
 
+def reference_accent(named: str | None, accents: Sequence[str], section: str = "asr") -> str | None:
+    """The corpus's own spelling of the accent that the config names."""
+    return None if named is None else spellings(f"{section}.reference_accent", [named], accents).pop()
+
+
 def _components(label: str) -> dict[str, range]:
     """Each run of a label's joined pieces, since one choice may have a comma too, and the pieces in it."""
     edges = [-1, *(joint.start() for joint in JOINT.finditer(label)), len(label)]

@@ -1,10 +1,9 @@
 """The conditions: for each, whose speech adapts the model of a test speaker. Nothing else names them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from accent.corpus.selection import spellings
 from accent.recognition.pools import Choice, Pool
 from accent.recognition.recogniser import Recogniser
 
@@ -34,7 +33,7 @@ class Condition:
 
 
 def _nobody(pool: Pool, accent: str, gender: str) -> Choice:
-    return Choice({}, 0.0)
+    return Choice({})
 
 
 def _everyone(pool: Pool, accent: str, gender: str) -> Choice:
@@ -44,7 +43,7 @@ def _everyone(pool: Pool, accent: str, gender: str) -> Choice:
 def _of_accent(pool: Pool, accent: str, gender: str) -> Choice:
     if accent:
         return pool.of_accent(accent, gender)
-    return pool.pooled(gender)._replace(backoff="all accents, as none was identified")
+    return replace(pool.pooled(gender), backoff="all accents, as none was identified")
 
 
 def _of_others(pool: Pool, accent: str, gender: str) -> Choice:
@@ -104,6 +103,17 @@ TITLES = {
 NATIVE_CONDITION = Condition(NATIVE, "the baseline on the native test set", _nobody)
 
 
+def shared_choices(pool: Pool, accents: Collection[str], genders: Collection[str]) -> dict[Choice, str]:
+    """The models that the conditions ask for whoever the test speakers are, and what a log may call each."""
+    return {
+        one.choose(pool, accent, gender): f"{one.name} for {accent}" if one.accent else one.name
+        for accent in accents
+        for gender in genders
+        for one in CONDITIONS
+        if one.choose and one.name in (TRUE_ACCENT, MIXED, POOLED)
+    }
+
+
 @dataclass(frozen=True)
 class Protocol:
     """What the config and the corpus allow of the conditions."""
@@ -145,8 +155,3 @@ class Protocol:
                     replace(one, name=f"{SPEAKER}-{number}", description=description, parts=number)
                 )
         return allowed
-
-
-def reference_accent(named: str | None, accents: Sequence[str], section: str = "asr") -> str | None:
-    """The corpus's own spelling of the accent that the config names."""
-    return None if named is None else spellings(f"{section}.reference_accent", [named], accents).pop()

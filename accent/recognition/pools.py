@@ -3,6 +3,7 @@
 import functools
 import math
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +20,17 @@ class Speaker(NamedTuple):
     gender: str  # empty where unknown
 
 
-class Choice(NamedTuple):
-    weights: dict[str, float]  # by speaker key; none at all leaves the baseline as it is
-    seconds: float
-    backoff: str = ""  # what was used in place of what was asked for
+@dataclass(frozen=True)
+class Choice:
+    """Those with the same weights are equal, since they give the same model."""
+
+    weights: dict[str, float] = field(compare=False)  # by speaker key; none leaves the baseline as it is
+    seconds: float = field(default=0.0, compare=False)
+    backoff: str = field(default="", compare=False)  # what was used in place of what was asked for
+    name: str = ""  # a digest of the weights
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "name", self.name or digest(self.weights))
 
 
 def speakers_of(rows: Table) -> list[Speaker]:

@@ -14,7 +14,7 @@ from accent.identification.scores import NO_ANSWER, ScoreTable, answers, by_spea
 from accent.parallel import weighed_blocks
 from accent.recognition.conditions import Condition, Protocol
 from accent.recognition.outcomes import Outcome
-from accent.recognition.pools import Pool, Speaker, speakers_of
+from accent.recognition.pools import Choice, Pool, Speaker, speakers_of
 from accent.recognition.recogniser import Engine
 from accent.recognition.session import Recipe, Session
 from accent.recognition.voices import Voices
@@ -67,8 +67,10 @@ class Trials:
         self.voices = voices
         self.engine, self.table, self.fold, self.protocol = engine, table, fold, protocol
         self.session, self.pool = Session(engine.decode), functools.lru_cache(2)(self._pool)
-        self.refusal = getattr(engine, "refusal", lambda weights: "")
-        self.adapted = functools.lru_cache(MODELS)(lambda weights: engine.adapt(dict(weights)))
+        refusal = getattr(engine, "refusal", lambda weights: "")
+        self.refusal = functools.lru_cache(MODELS)(lambda choice: choice.weights and refusal(choice.weights))
+        self.adapted = functools.lru_cache(MODELS)(lambda choice: engine.adapt(choice.weights))
+        self.places = table.runs("speaker_key")
         self.seconds = dict(zip(table["key"].tolist(), table["seconds"].tolist(), strict=True))
 
     def _pool(self, without: str | None) -> Pool:
@@ -78,8 +80,8 @@ class Trials:
             rows = rows.where(units_of(rows) != units_of(self.table)[self.table["speaker_key"] == without][0])
         return Pool(speakers_of(rows), self.engine.seconds, self.engine.least_seconds, self.protocol.seed)
 
-    def _recipe(self, weights: Mapping[str, float]) -> Recipe:
-        return Recipe(digest(weights), lambda: self.adapted(tuple(sorted(weights.items()))))
+    def _recipe(self, choice: Choice) -> Recipe:
+        return Recipe(choice.name, lambda: self.adapted(choice))
 
     def _supervised(
         self, condition: Condition, subject: Subject, identified: Mapping[str, Identified]
@@ -94,16 +96,18 @@ class Trials:
         if condition.by_voice:
             assert self.voices
             pool, accent, gender = pool.nearest(self.voices.ranked(key, pool)), "", ""
-        weights, seconds, backoff = condition.choose(pool, accent or "", gender)
-        if weights and (refusal := self.refusal(weights)):
-            weights, seconds, backoff = {}, 0.0, f"the baseline, since {refusal}"
-        outcome = Outcome(condition.name, {}, self.fold, gender, accent or "", seconds, heard, backoff)
-        return Trial(subject, self._recipe(weights), outcome)
+        choice = condition.choose(pool, accent or "", gender)
+        if refusal := self.refusal(choice):
+            choice = Choice({}, 0.0, f"the baseline, since {refusal}")
+        outcome = Outcome(
+            condition.name, {}, self.fold, gender, accent or "", choice.seconds, heard, choice.backoff
+        )
+        return Trial(subject, self._recipe(choice), outcome)
 
     def _own_speech(self, condition: Condition, subject: Subject) -> list[str]:
         if condition.parts is None:
             return subject.keys if condition.then_speaker else []
-        own = self.table.where(self.table["speaker_key"] == subject.speaker.key)
+        own = self.table.where(self.places[subject.speaker.key])
         return own["key"][np.isin(own["part"], self.protocol.speaker_parts[condition.parts])].tolist()
 
     def _speaker_adapted(self, trial: Trial, keys: list[str]) -> Trial:
@@ -144,7 +148,7 @@ class Trials:
     def _guides(self, subjects: Sequence[Subject]) -> Iterator[tuple[str, Any]]:
         for speaker, keys in subjects:
             pooled = self.pool(None).pooled(speaker.gender if self.protocol.adapts_on_demand else "")
-            yield from dict.fromkeys(keys, self._recipe(pooled.weights).build()).items()
+            yield from dict.fromkeys(keys, self._recipe(pooled).build()).items()
 
     def run(
         self,

@@ -14,8 +14,10 @@ from accent.workflow.code import Code
 
 # The software that rules need beyond this package, which also installs it.
 KALDI = str(WORKFLOW / "envs" / "kaldi.yaml")
-# Not as arguments, since one may hold only 128 kB, and a thousand shards' files take more.
-RUN = "{params.python:q} -m accent.workflow.runner {params.step} {log:q} <<< {params.settings}+{params.job}"
+# Left alone, glibc returns each large array's memory to the system, and pays to get it back for the next.
+RUN = "MALLOC_MMAP_THRESHOLD_=33554432 MALLOC_TRIM_THRESHOLD_=67108864 "
+# The call is no argument, since one may hold only 128 kB, and a thousand shards' files take more.
+RUN += "{params.python:q} -m accent.workflow.runner {params.step} {log:q} <<< {params.settings}+{params.job}"
 
 
 class Calls:

@@ -14,6 +14,7 @@ from accent.corpus.experiment import Experiment
 from accent.corpus.listing import listed_datasets, save_listing
 from accent.corpus.planning import plan_datasets
 from accent.corpus.probing import Headers
+from accent.corpus.selection import reference_accent
 from accent.corpus.table import ALL, tested_rows
 from accent.corpus.text import language_of, normalise
 from accent.corpus.views import WHOLE
@@ -25,7 +26,7 @@ from accent.identification.scores import FUSED
 from accent.kaldi.install import version as kaldi_version
 from accent.paths import WORKFLOW
 from accent.plugins import Prepared
-from accent.recognition.conditions import CONDITIONS, NATIVE_CONDITION, Protocol, reference_accent
+from accent.recognition.conditions import CONDITIONS, NATIVE_CONDITION, Protocol
 from accent.recognition.recogniser import KALDI, NEURAL, Recogniser, recogniser
 from accent.workflow.calls import Calls
 from accent.workflow.code import LIBRARIES, Code, library_version

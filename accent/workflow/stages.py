@@ -21,6 +21,7 @@ STAGES: dict[str, dict[str, float]] = {
     },
     "Training the baseline recogniser": {
         "recogniser_features": 3,
+        "baseline_features": 3,
         "train_baseline": 35,
         "take_baseline": 0,
         "drop_contexts": 0,
@@ -53,7 +54,7 @@ STAGES: dict[str, dict[str, float]] = {
             "decode_best": 60,
             "decode_native": 40,
         },
-        **{"fit_recogniser": 2, "gather_hypotheses": 0},
+        **{"adapt_to_accents": 1, "fit_recogniser": 2, "gather_hypotheses": 0},
     },
     "Writing the results": {
         **dict.fromkeys(

@@ -6,7 +6,7 @@ import pytest
 
 from accent.acoustic.baseline import Baseline
 from accent.acoustic.context_free import GAUSSIANS, STATES, ContextFreeModel
-from accent.acoustic.counts import Counts, load_counts, save_counts
+from accent.acoustic.counts import Counts, StoredCounts, save_counts
 from accent.acoustic.lm import estimate_bigram
 from accent.corpus.table import Table
 from accent.identification.phonotactic.adaptation import EXAGGERATION, grouped_means
@@ -101,7 +101,7 @@ def table(fold):
 def test_no_recogniser_decodes_a_speaker_who_adapted_it(fold, table, tmp_path):
     paths = sorted(fold.glob("work/asr/corpus/*/counts.npz"))
     before = rerun(fold, tmp_path / "before", table, paths)[0]
-    counts = load_counts(paths)
+    counts = dict(StoredCounts(paths))
     for speaker in table.find(before.keys[np.isin(before.inner, [0, TEST])])["speaker_key"]:
         if speaker in counts:
             counts[speaker] = Counts(counts[speaker].gaussians, np.abs(counts[speaker].sums))

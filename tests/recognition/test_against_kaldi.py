@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from accent.acoustic.alignment import NO_WORD, align, alignment_lexicon, segment
-from accent.acoustic.counts import Counts, accumulate, add, load_counts, save_counts
+from accent.acoustic.counts import Counts, StoredCounts, accumulate, add, save_counts
 from accent.acoustic.mllr import mllr
 from accent.kaldi.acoustic import AcousticModel, read_integers
 from accent.kaldi.archives import read_matrices, write_matrices
@@ -136,5 +136,5 @@ def test_statistics_add_up_and_survive_their_file(recognised, tmp_path):
     assert whole.frames == pytest.approx(sum(len(frames) for frames, _ in pairs))
     assert parts.sums == pytest.approx(whole.sums, rel=1e-4, abs=1e-2)
     save_counts(tmp_path / "counts.npz", {"a": whole, "none": add(model, [])})
-    stored = load_counts([tmp_path / "counts.npz"])
+    stored = StoredCounts([tmp_path / "counts.npz"])
     assert stored["a"].sums == pytest.approx(whole.sums, rel=3e-3, abs=1e-3) and not stored["none"].frames

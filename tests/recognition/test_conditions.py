@@ -8,18 +8,21 @@ import pytest
 from scipy.spatial.distance import cdist
 from support import read_speech
 
-from accent.acoustic.counts import load_counts
+from accent.acoustic.counts import StoredCounts, save_counts
 from accent.acoustic.lm import bigrams
+from accent.corpus.selection import reference_accent
 from accent.corpus.table import Speech
 from accent.corpus.text import normalise
 from accent.errors import AccentError
 from accent.files import read_json
 from accent.identification.scores import load_scores
-from accent.recognition.conditions import Protocol, reference_accent
+from accent.recognition.conditions import Protocol
+from accent.recognition.gmm.best import Best
 from accent.recognition.gmm.fitting import fit_best
 from accent.recognition.gmm.model import GmmTranscriber
+from accent.recognition.gmm.speakers import SpeakerModels
 from accent.recognition.outcomes import load_outcomes
-from accent.recognition.pools import speakers_of
+from accent.recognition.pools import Pool, speakers_of
 from accent.recognition.trials import Trials, subjects_of
 from accent.recognition.voices import Voices
 from accent.scoring.wer import count, line_up
@@ -142,7 +145,7 @@ def test_nearest_is_adapted_to_the_training_speakers_who_lie_closest(recognised)
 
 @pytest.mark.parametrize("leave_one_out", [False, True])
 def test_no_model_has_heard_its_test_speaker_and_bests_rival_has_its_speakers(recognised, leave_one_out):
-    table, counts = recognised.table, load_counts(recognised.work.glob("asr/corpus/*/counts.npz"))
+    table, counts = recognised.table, StoredCounts(recognised.work.glob("asr/corpus/*/counts.npz"))
     # An engine whose model is the set of speakers who adapted it.
     engine = SimpleNamespace(
         seconds=dict.fromkeys(counts, 1.0), least_seconds=0.5, adapt=set, decode=lambda _: []
@@ -181,12 +184,29 @@ def test_a_folds_language_model_and_best_system_know_nothing_of_its_speakers(rec
     assert listed <= known and len(listed) > 0.9 * len(known)  # less those of a repeated sentence
 
     speakers = speakers_of(table.where((table["fold"] == 1) & table["adapt"]))
-    counts = load_counts(work.glob("asr/corpus/*/counts.npz"))
+    counts = StoredCounts(work.glob("asr/corpus/*/counts.npz"))
     own = {speaker.key: counts[speaker.key] for speaker in speakers if speaker.key in counts}
-    fit_best(recognised.baseline, speakers, own, sorted(set(table["accent"]))).save(tmp_path)
-    assert (tmp_path / "any.npy").read_bytes() == (
-        work / "recognition/kaldi/0/model/best/any.npy"
-    ).read_bytes()
+    save_counts(tmp_path / "own.npz", own)
+    alone = fit_best(
+        recognised.baseline, speakers, StoredCounts([tmp_path / "own.npz"]), sorted(set(table["accent"]))
+    )
+    saved = Best.load(work / "recognition/kaldi/0/model/best", recognised.baseline)
+    assert saved.models["any"].gaussians.means == pytest.approx(alone.models["any"].gaussians.means, abs=1e-4)
+    assert saved.moves["any"] == pytest.approx(alone.moves["any"], abs=1e-3) and saved.moves["any"].any()
+
+
+def test_the_models_that_a_fold_shares_are_those_that_a_job_would_make(recognised):
+    table, counts = recognised.table, list(recognised.work.glob("asr/corpus/*/counts.npz"))
+    ready, fresh = (
+        SpeakerModels(recognised.baseline, counts, 500, path)
+        for path in (recognised.work / "asr/0/models.npz", None)
+    )
+    pool = Pool(
+        speakers_of(table.where((table["fold"] == 1) & table["adapt"])), ready.seconds, ready.least_seconds
+    )
+    for choice in (pool.pooled("f"), pool.of_accent("scottish", "m"), pool.mixed("american", "m")):
+        assert np.array_equal(*(it(choice.weights).gaussians.means for it in (ready, fresh)))
+    assert ready.counts.read.cache_info().misses == 0 < fresh.counts.read.cache_info().misses
 
 
 def test_a_saved_recogniser_says_of_one_file_what_cross_validation_scored(recognised, tmp_path):

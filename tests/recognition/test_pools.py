@@ -1,3 +1,5 @@
+from dataclasses import astuple
+
 import pytest
 
 from accent.recognition.pools import Pool, Speaker
@@ -10,12 +12,16 @@ def pool(least=1000, seed=0, **seconds):
 
 def test_too_little_speech_backs_off_step_by_step():
     speakers = pool(af1=600, af2=600, am1=600, bm1=600)
-    assert speakers.of_accent("a", "f") == ({"af1": 1, "af2": 1}, 1200, "")
-    assert speakers.of_accent("a", "") == ({"af1": 1, "af2": 1, "am1": 1}, 1800, "")
+    assert astuple(speakers.of_accent("a", "f"))[:3] == ({"af1": 1, "af2": 1}, 1200, "")
+    assert astuple(speakers.of_accent("a", ""))[:3] == ({"af1": 1, "af2": 1, "am1": 1}, 1800, "")
     assert speakers.of_accent("a", "m").backoff == "the accent, both genders"
-    assert speakers.of_accent("b", "m") == ({"am1": 1, "bm1": 1}, 1200, "all accents, the same gender")
+    assert astuple(speakers.of_accent("b", "m"))[:3] == (
+        {"am1": 1, "bm1": 1},
+        1200,
+        "all accents, the same gender",
+    )
     assert pool(af1=600, bm1=600).of_accent("a", "f").backoff == "all speakers"
-    assert pool(af1=600).of_accent("a", "f") == ({}, 0, "the baseline")
+    assert astuple(pool(af1=600).of_accent("a", "f"))[:3] == ({}, 0, "the baseline")
 
 
 def test_a_talkative_speaker_counts_no_more_than_the_typical_one():

@@ -7,7 +7,7 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 
 from accent.acoustic.baseline import Baseline
 from accent.acoustic.context_free import ContextFreeModel
-from accent.acoustic.counts import Counts, add_evenly
+from accent.acoustic.counts import StoredCounts, add_evenly
 from accent.acoustic.lm import estimate_bigram
 from accent.acoustic.mllr import mllr
 from accent.corpus.table import Table
@@ -29,7 +29,7 @@ def phone_graph(baseline: Baseline, merged: ContextFreeModel, alignments: Iterab
 def adapted_means(
     baseline: Baseline,
     merged: ContextFreeModel,
-    counts: Mapping[str, Counts],
+    counts: StoredCounts,
     adapting: Table,
     rows: Rows,
     min_frames: float,

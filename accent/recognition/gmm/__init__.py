@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from accent.acoustic import BASELINE
+from accent.corpus.table import ALL
 from accent.corpus.views import WHOLE
 from accent.plugins import Prepared
 from accent.recognition.recogniser import Recogniser
@@ -37,12 +38,13 @@ def _gaussians(experiment: "Experiment") -> int:
     return states * ((given and given.gaussians_per_state) or min(16, 2000 * hours // states + 1))
 
 
-def prepared(experiment: "Experiment", fold: str = "all") -> Prepared:
+def prepared(experiment: "Experiment", fold: str = ALL) -> Prepared:
     asr = experiment.settings.asr
     assert asr
     counts = experiment.files(experiment.recognised, "counts.npz", "asr")
+    models = [] if fold == ALL else f"work/asr/{fold}/models.npz"
     return Prepared(
-        {"baseline": BASELINE, "graph": graph_folder(experiment, fold), "counts": counts},
+        {"baseline": BASELINE, "graph": graph_folder(experiment, fold), "counts": counts, "models": models},
         {"search": asr.decoding.search(asr.lm.corpus_text == "all"), "min_frames": asr.adaptation.min_frames},
         mem_mb=1300
         + _gaussians(experiment) // 25  # some tens of adapted models

@@ -1,7 +1,7 @@
 """The strongest unsupervised system, which is told neither accent nor gender."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from accent.acoustic.baseline import Baseline
-from accent.acoustic.counts import Counts, accumulate, add, load_counts, save_counts
-from accent.acoustic.mllr import Mllr, mllr
+from accent.acoustic.counts import Counts, accumulate, add, read_counts
+from accent.acoustic.mllr import Mllr
 from accent.files import load_constants, read_json, save_constants, write_json
 from accent.kaldi.acoustic import AcousticModel
 from accent.recognition.gmm.decoding import Decoder, Scorers
@@ -37,14 +37,9 @@ class Adapting:
 class Best:
     baseline: Baseline
     models: dict[str, AcousticModel]  # by gender
-    counts: dict[str, Counts]  # by gender and the accent's number, as "f-3"
-    accent_prior: float
+    moves: dict[str, np.ndarray]  # by gender: (accents, ...) the `Mllr.moves` of its model to each accent
+    frames: float  # the speech that it was fitted to
     adapting: Adapting
-
-    @property
-    def frames(self) -> float:
-        """The speech that it was fitted to."""
-        return sum(counts.frames for name, counts in self.counts.items() if name.startswith(ANY))
 
     def transcribe(
         self, decoder: Decoder, features: Sequence[np.ndarray], accents: np.ndarray
@@ -89,10 +84,13 @@ class Best:
 
     def _start(self, gender: str, probabilities: Sequence[float]) -> Mllr:
         """That gender's model, moved toward the probable accents."""
-        model, tree = self.models[gender], self.baseline.regression_tree
-        shares = {f"{gender}-{number}": share for number, share in enumerate(probabilities)}
-        accents = add(model, ((self.counts[name], shares[name]) for name in shares if name in self.counts))
-        return Mllr(mllr(model, tree, accents, self.adapting.accent_min_frames, self.accent_prior), tree)
+        moves = self.moves[gender]
+        mixed = np.tensordot(np.array(probabilities[: len(moves)], np.float32), moves, 1)
+        return Mllr(self._adapters[gender].moved(mixed), self.baseline.regression_tree)
+
+    @cached_property
+    def _adapters(self) -> dict[str, Mllr]:
+        return {gender: Mllr(model, self.baseline.regression_tree) for gender, model in self.models.items()}
 
     def _to_speaker(self, start: Mllr, frames: np.ndarray, alignment: np.ndarray) -> Scorers:
         """A model that is adapted to its own first pass repeats that pass's errors.
@@ -117,6 +115,26 @@ class Best:
 
         return [without(part) if own.any() else self._first for part, own in zip(parts, masks, strict=True)]
 
+    @classmethod
+    def of(
+        cls,
+        baseline: Baseline,
+        models: dict[str, AcousticModel],
+        counts: Mapping[tuple[str, int], Counts],
+        prior: float,
+        adapting: Adapting,
+    ) -> "Best":
+        """From the counts of each gender and accent's number. An accent without any moves nothing."""
+        moves, numbers = {}, range(max((number for _, number in counts), default=0) + 1)
+        for gender, model in models.items():
+            adapter, nothing = Mllr(model, baseline.regression_tree), add(model, [])
+            own = (counts.get((gender, number), nothing) for number in numbers)
+            moves[gender] = np.array(
+                [adapter.moves(it, adapting.accent_min_frames, prior) for it in own], np.float32
+            )
+        frames = sum(own.frames for (gender, _), own in counts.items() if gender == ANY)
+        return cls(baseline, models, moves, frames, adapting)
+
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for gender, model in self.models.items():
@@ -125,8 +143,9 @@ class Best:
                 np.array([model.gaussians.means, model.gaussians.variances], np.float32),
             )
         save_constants(folder, self.adapting)
-        save_counts(folder / "accents.npz", self.counts)
-        write_json(folder / "best.json", {"genders": list(self.models), "accent_prior": self.accent_prior})
+        halves = {gender: moves.astype(np.float16) for gender, moves in self.moves.items()}
+        np.savez(folder / "moves.npz", allow_pickle=False, **halves)
+        write_json(folder / "best.json", {"genders": list(self.models), "frames": self.frames})
 
     @classmethod
     def load(cls, folder: Path, baseline: Baseline) -> "Best":
@@ -138,5 +157,12 @@ class Best:
             gender: replace(model, gaussians=replace(model.gaussians, means=means, variances=variances))
             for gender, (means, variances) in arrays.items()
         }
-        counts = load_counts([folder / "accents.npz"])
-        return cls(baseline, models, counts, description["accent_prior"], load_constants(folder, Adapting))
+        adapting = load_constants(folder, Adapting)
+        if "accent_prior" in description:  # a format-1 model holds the counts
+            with np.load(folder / "accents.npz") as file:
+                names = {entry.partition(".")[0] for entry in file}
+                counts = {(it.split("-")[0], int(it.split("-")[1])): read_counts(file, it) for it in names}
+            return cls.of(baseline, models, counts, description["accent_prior"], adapting)
+        with np.load(folder / "moves.npz") as file:
+            moves = {gender: file[gender].astype(np.float32) for gender in models}
+        return cls(baseline, models, moves, description["frames"], adapting)

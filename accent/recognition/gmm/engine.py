@@ -13,13 +13,13 @@ from typing import NamedTuple
 import numpy as np
 
 from accent.acoustic.baseline import Baseline
-from accent.acoustic.counts import Counts, accumulate, add, load_counts
+from accent.acoustic.counts import accumulate
 from accent.acoustic.mllr import mllr
 from accent.corpus.table import Speech, Table
-from accent.kaldi.acoustic import AcousticModel
 from accent.kaldi.lattice import pack, unpack
 from accent.parallel import weighed_blocks
 from accent.recognition.gmm.decoding import Decoder, Search
+from accent.recognition.gmm.speakers import SpeakerModels
 from accent.recognition.gmm.states import StateScorer
 from accent.recognition.recogniser import Decoded
 
@@ -42,31 +42,23 @@ class GmmEngine:
         counts: list[Path],
         search: Search,
         min_frames: float,
+        models: Path | None = None,
     ) -> None:
-        self.baseline, self.speech, self.min_frames = Baseline(baseline), speech, min_frames
-        self.counts, self.features = load_counts(counts), dict[str, np.ndarray]()
-        self.decoder, frame = Decoder(graph, self.baseline, search), self.baseline.front_end.frame_seconds
-        self.seconds: Mapping[str, float] = {
-            speaker: own.frames * frame for speaker, own in self.counts.items()
-        }
-        self.least_seconds = min_frames * frame
+        self.baseline, self.speech, self.features = Baseline(baseline), speech, dict[str, np.ndarray]()
+        self.decoder = Decoder(graph, self.baseline, search)
+        self.models = SpeakerModels(self.baseline, counts, min_frames, models)
+        self.seconds, self.least_seconds = self.models.seconds, self.models.least_seconds
         self.unadapted = Model(StateScorer(self.baseline.model), (UNADAPTED,))
         self.guides, self.lattices = dict[str, Model](), (dict[str, bytes](), dict[str, bytes]())  # by kind
 
-    def _mllr(self, model: AcousticModel, counts: Counts) -> StateScorer:
-        return StateScorer(mllr(model, self.baseline.regression_tree, counts, self.min_frames))
-
     def adapt(self, weights: Mapping[str, float]) -> Model:
-        if not weights:
-            return self.unadapted
-        model = self.baseline.model
-        counts = add(model, ((self.counts[key], weight) for key, weight in weights.items()))
-        return Model(self._mllr(model, counts), (ADAPTED,))
+        return Model(StateScorer(self.models(weights)), (ADAPTED,)) if weights else self.unadapted
 
     def adapt_to_speaker(self, model: Model, heard: Mapping[str, Decoded]) -> Model:
         self._hear(heard)
         counts = accumulate(model.scorer.model, ((self.features[key], heard[key].path) for key in heard))
-        return Model(self._mllr(model.scorer.model, counts), tuple(sorted({*model.kinds, ADAPTED})))
+        moved = mllr(model.scorer.model, self.baseline.regression_tree, counts, self.models.min_frames)
+        return Model(StateScorer(moved), tuple(sorted({*model.kinds, ADAPTED})))
 
     def focus(self, guides: Mapping[str, Model], kept: dict[str, bytes]) -> None:
         self.guides, self.features = dict(guides) if self.decoder.search.lattice_beam else {}, {}

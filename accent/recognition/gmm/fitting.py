@@ -1,12 +1,12 @@
 """Make `best` from the training speakers' statistics."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from accent.acoustic.baseline import Baseline
-from accent.acoustic.counts import Counts, add_evenly
-from accent.acoustic.mllr import mllr
+from accent.acoustic.counts import Counts, StoredCounts, add_evenly
+from accent.acoustic.mllr import Mllr, mllr
 from accent.recognition.gmm.best import ANY, Adapting, Best
 from accent.recognition.gmm.map import even_variances, log_likelihood, map_means, scale_variances
 from accent.recognition.pools import Speaker
@@ -20,7 +20,7 @@ ADAPTING = Adapting(turns=3, rounds=1, speaker_min_frames=600, scales_variances=
 
 
 def fit_best(
-    baseline: Baseline, speakers: Sequence[Speaker], counts: Mapping[str, Counts], accents: Sequence[str]
+    baseline: Baseline, speakers: Sequence[Speaker], counts: StoredCounts, accents: Sequence[str]
 ) -> Best:
     def summed(members: Sequence[Speaker]) -> Counts:
         return add_evenly(baseline.model, counts, (speaker.key for speaker in members))
@@ -39,10 +39,10 @@ def fit_best(
         models[gender] = even_variances(model, EVENNESS)
         for number, accent in enumerate(accents):
             if own := [speaker for speaker in members if speaker.accent == accent]:
-                by_accent[f"{gender}-{number}"] = summed(own)
+                by_accent[gender, number] = summed(own)
                 halves.append((gender, summed(own[::2]), summed(own[1::2])))
     gendered = [(models[gender], *pair) for gender, *pair in halves if gender != ANY or len(models) == 1]
-    return Best(baseline, models, by_accent, choose_accent_prior(baseline, gendered), ADAPTING)
+    return Best.of(baseline, models, by_accent, choose_accent_prior(baseline, gendered), ADAPTING)
 
 
 def choose_accent_prior(baseline: Baseline, halves: Sequence[Sequence]) -> float:
@@ -54,7 +54,6 @@ def choose_accent_prior(baseline: Baseline, halves: Sequence[Sequence]) -> float
     scores = np.zeros(len(ACCENT_PRIORS))
     for model, first, second in halves:
         fitted, checked = first.only(~held), second.only(held)
-        for place, prior in enumerate(ACCENT_PRIORS):
-            adapted = mllr(model, baseline.regression_tree, fitted, POOLED_MIN_FRAMES, prior)
-            scores[place] += log_likelihood(adapted, checked)
+        adapt = Mllr(model, baseline.regression_tree)
+        scores += [log_likelihood(adapt(fitted, POOLED_MIN_FRAMES, it), checked) for it in ACCENT_PRIORS]
     return ACCENT_PRIORS[scores.argmax()]

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from accent.acoustic.baseline import Baseline
-from accent.acoustic.counts import load_counts
+from accent.acoustic.counts import StoredCounts
 from accent.corpus.table import Speech, Table
 from accent.files import link, read_json, write_json
 from accent.parallel import ordered_map, weighed_blocks
@@ -30,7 +30,7 @@ def fit(
     counts: list[Path],
     search: Search,
 ) -> None:
-    fit_best(Baseline(baseline), speakers_of(rows), load_counts(counts), accents).save(folder / "best")
+    fit_best(Baseline(baseline), speakers_of(rows), StoredCounts(counts), accents).save(folder / "best")
     for name in ("baseline.json", "final.mdl", "regtree"):
         link(baseline / name, folder / "baseline" / name)
     link(graph, folder / "graph")

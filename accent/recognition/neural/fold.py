@@ -1,7 +1,7 @@
 """A fold's adapters: one for each set of speakers that a condition asks for, and those of `best`."""
 
 import functools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from accent.corpus.table import Table, units_of
 from accent.files import digest, read_json, write_json
-from accent.recognition.conditions import CONDITIONS
+from accent.recognition.conditions import shared_choices
 from accent.recognition.neural.adapters import Adapter, load_adapter, save_adapter
 from accent.recognition.neural.best import Best, Probabilities, fit_best
 from accent.recognition.neural.cache import read_cache
@@ -72,19 +72,11 @@ class Fold:
         said, heard = (self.normalise(text).split() for text in (reference, hypothesis))
         return int(count(line_up(said, heard))[1:].sum()), len(said)
 
-    def of_accents(self, accents: Iterable[str]) -> dict[str, Weights]:
+    def of_accents(self, accents: Sequence[str]) -> dict[str, Weights]:
         """The other sets of speakers that conditions ask for, by names for the log, the largest first."""
-        asked = {
-            digest((choice := one.choose(self.pool, accent, "")).weights): (
-                choice,
-                f"{one.name} for {accent}",
-            )
-            for accent in accents
-            for one in CONDITIONS
-            if one.choose and one.accent == "true" and not one.then_speaker
-        }
-        asked.pop(digest(self.everyone.weights), None)
-        return {name: it.weights for it, name in sorted(asked.values(), key=lambda pair: -pair[0].seconds)}
+        asked = shared_choices(self.pool, accents, [""])
+        asked.pop(self.everyone, None)
+        return {asked[it]: it.weights for it in sorted(asked, key=lambda it: -it.seconds)}
 
     def train(self, wanted: Mapping[str, Weights], folder: Path, scratch: Path, threads: int) -> None:
         """Several adapters side by side, or one on all the threads. The numbers are the same."""

@@ -1,4 +1,4 @@
-"""The Kaldi recogniser's graphs, and its reports on them and on the transcripts."""
+"""The Kaldi recogniser's graphs and accent models, and its reports on them and on the transcripts."""
 
 from collections.abc import Container
 from pathlib import Path
@@ -8,9 +8,12 @@ from accent.config.asr import LmSettings
 from accent.corpus.table import ALL, Table, scored_rows, training_rows
 from accent.files import read_json, write_json
 from accent.kaldi.archives import read_integers, stream
+from accent.recognition.conditions import shared_choices
 from accent.recognition.gmm.diagnostics import failures, missing_words, uncut, unusable, write_forced
 from accent.recognition.gmm.language import compile_graph, language_model
+from accent.recognition.gmm.speakers import SpeakerModels
 from accent.recognition.overlap import KINDS, overlap_rows
+from accent.recognition.pools import Pool, speakers_of
 from accent.scoring.hypotheses import load_hypotheses
 from accent.tsv import write_tsv
 
@@ -32,6 +35,16 @@ def build(
     mixed = language_model(recogniser, lm, texts.tolist(), scored)
     compiled = compile_graph(graph, recogniser, mixed, word_penalty)
     write_json(bigrams, sorted(gram for gram in compiled.explicit if len(gram) == 2))
+
+
+def adapt(
+    table: Table, fold: str, baseline: Path, counts: list[Path], min_frames: float, seed: int, models: Path
+) -> None:
+    adapted = SpeakerModels(Baseline(baseline), counts, min_frames, None)
+    speakers = speakers_of(table.where(training_rows(table, fold, "adapt")))
+    pool = Pool(speakers, adapted.seconds, adapted.least_seconds, seed)
+    accents, genders = set(table["accent"].tolist()), set(table["gender"][scored_rows(table, fold)].tolist())
+    adapted.save(models, shared_choices(pool, sorted(accents), sorted(genders)))
 
 
 def text_overlap(

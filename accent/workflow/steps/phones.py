@@ -9,7 +9,7 @@ import numpy as np
 
 from accent.acoustic.baseline import Baseline
 from accent.acoustic.context_free import ContextFreeModel
-from accent.acoustic.counts import load_counts
+from accent.acoustic.counts import StoredCounts
 from accent.corpus.table import Table, scored_rows, training_rows
 from accent.files import load_constants, read_json, save_constants, write_json
 from accent.identification.phonotactic.adaptation import adapted_means, grouped_means, phone_graph
@@ -39,7 +39,7 @@ def adapt(
     aligned = (ids for _, ids in stream(alignments, read_integers, set(adapting["key"].tolist())))
     recognisers.mkdir(parents=True, exist_ok=True)
     (recognisers / "graph.fst").write_bytes(phone_graph(native, merged, aligned))
-    accents, sets = adapted_means(native, merged, load_counts(counts), adapting, rows, min_frames)
+    accents, sets = adapted_means(native, merged, StoredCounts(counts), adapting, rows, min_frames)
     names = [f"accent-{accent}" for accent in accents]
     if most:
         groups, sets = grouped_means(merged, sets, most)
