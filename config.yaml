@@ -12,6 +12,8 @@ parts:
   adapt: [B, C] # trains the accent models, which so never hear the test sentences
   speaker: [[B], [B, C]] # more and more of a test speaker's own speech, for speaker adaptation
 
+ivector: {ubm_sizes: [64], dims: [70]} # one small extractor, where the default is four
+
 asr:
   baseline:
     # Other speakers and sentences, all in espeak-ng's standard British voice.

@@ -4,6 +4,7 @@ import hashlib
 import json
 import os
 import shutil
+from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar
@@ -30,6 +31,11 @@ def identity(path: Path) -> list[int]:
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
+
+
+def read_merged(paths: Iterable[Path]) -> dict[str, Any]:
+    """What several shards' JSON files hold by key, as one."""
+    return {key: value for path in paths for key, value in read_json(path).items()}
 
 
 def write_json(path: Path, value: object) -> None:

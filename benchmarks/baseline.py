@@ -19,7 +19,8 @@ from threadpoolctl import threadpool_limits
 from accent.acoustic.baseline import TEXTS, Baseline
 from accent.acoustic.features import FrontEnd
 from accent.acoustic.own_model import take
-from accent.acoustic.training import MONOPHONE_FRAMES, make_baseline, model_size
+from accent.acoustic.size import model_size
+from accent.acoustic.training import MONOPHONE_FRAMES, make_baseline
 from accent.config.asr import DecodingSettings, LmSettings
 from accent.corpus.audio import read_recording
 from accent.corpus.table import Table

@@ -1,11 +1,12 @@
-"""Time accent identification on a corpus and on one ten times as large, in long and in short utterances.
+"""Time a whole run on a corpus and on one ten times as large, rule by rule.
 
-python -m benchmarks.growth MANIFEST [--shapes long short]
+python -m benchmarks.growth CONFIG FOLDER [--speakers 120] [--cores N]
+
+The config's `corpus` is a manifest. So many of its speakers train, and a tenth as many others are tested. The
+large corpus has ten copies of each, at slightly different speeds, as new speakers on the same side.
 """
 
 import argparse
-import shutil
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -13,59 +14,56 @@ import pandas as pd
 import soundfile
 import soxr
 
-from benchmarks.timing import cpu_by_rule, ivector_config, workflow
+from accent.config.file import read_config
+from accent.corpus.audio import read_recording
+from benchmarks.timing import disk_mb, seconds_by_rule, workflow
 
-CLIP_SECONDS = 2.0
-
-
-def perturbed(manifest: Path, folder: Path) -> pd.DataFrame:
-    """Ten copies of each recording at slightly different speeds, each as a new speaker in the same fold."""
-    copies = []
-    for number, row in enumerate(pd.read_csv(manifest, sep="\t", dtype=str).to_dict("records")):
-        samples, rate = soundfile.read(manifest.parent / row["path"], dtype="float32")
-        for copy, speed in enumerate([1.0, *np.linspace(0.93, 1.09, 9)]):
-            name, changed = f"{number}-{copy}.wav", soxr.resample(samples, rate * speed, rate, quality="LQ")
-            soundfile.write(folder / name, changed.clip(-1, 1), rate)
-            new = {"path": name, "speaker": f"{row['speaker']}-{copy}", "seconds": len(changed) / rate}
-            copies.append(row | new | {"copy": copy})
-    return pd.DataFrame(copies).drop(columns="text", errors="ignore")
+RATE, SPEEDS = 8000, [1.0, *np.linspace(0.93, 1.09, 9)]
 
 
-def clips(rows: pd.DataFrame, count: int) -> pd.DataFrame:
-    """`count` short segments, spread evenly over the recordings."""
-    each = -(-count // len(rows))
-    cut = pd.concat(
-        [
-            rows.assign(start=(place * (rows["seconds"] - CLIP_SECONDS) / each).round(2))
-            for place in range(each)
-        ]
-    )
-    return cut.assign(end=cut["start"] + CLIP_SECONDS).head(count)
+def copies(manifest: Path, speakers: int, folder: Path) -> pd.DataFrame:
+    rows = pd.read_csv(manifest, sep="\t", dtype=str, keep_default_na=False)
+    people = rows.drop_duplicates("speaker").sample(frac=1, random_state=0)
+    in_turn = people["speaker"].iloc[np.argsort(people.groupby("accent").cumcount(), kind="stable")].tolist()
+    tested, made = in_turn[: speakers // 10], []
+    for number, row in enumerate(
+        rows[rows["speaker"].isin(in_turn[: speakers + len(tested)])].to_dict("records")
+    ):
+        start, end = (float(row.get(name) or 0) for name in ("start", "end"))
+        samples = read_recording(manifest.parent / row["path"], RATE).speech(start, end)
+        kept = {name: row[name] for name in ("accent", "gender", "part", "text") if name in row}
+        for copy, speed in enumerate(SPEEDS):
+            name, changed = f"{number}-{copy}.wav", soxr.resample(samples, RATE * speed, RATE)
+            soundfile.write(folder / name, changed, RATE)
+            own = {"path": name, "speaker": f"{row['speaker']}-{copy}", "hours": len(changed) / RATE / 3600}
+            made.append(kept | own | {"copy": copy, "tested": row["speaker"] in tested})
+    return pd.DataFrame(made)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("manifest", type=Path)
-    parser.add_argument("--shapes", nargs="+", choices=["long", "short"], default=["long", "short"])
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        large = perturbed(options.manifest, folder)
-        small = large[large["copy"] == 0]
-        corpora = {"long": [small, large], "short": [clips(small, 5000), clips(large, 50000)]}
-        config = ivector_config(folder / "manifest.tsv", ubm_sizes=[256], dims=[100, 200], engine="batched")
-        config["corpus"]["skip_bad_rows"] = True  # a clip may fall in a silence
-        for shape in options.shapes:
-            costs = []
-            for rows in corpora[shape]:
-                rows.drop(columns=["copy", "seconds"]).to_csv(folder / "manifest.tsv", sep="\t", index=False)
-                costs.append(workflow(folder / "run", config, "identify"))
-                print(
-                    f"{len(rows)} {shape} utterances: {costs[-1]}\n    {cpu_by_rule(folder / 'run')}",
-                    flush=True,
-                )
-                shutil.rmtree(folder / "run")
-            print(f"{shape}: ten times the speech took {costs[1].wall / costs[0].wall:.1f} times as long")
+    parser.add_argument("config", type=Path, help="with absolute paths")
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--speakers", type=int, default=120)
+    parser.add_argument("--cores", type=int, default=2)
+    given = parser.parse_args()
+    config, audio, spent = read_config(given.config), given.folder.resolve() / "audio", {}
+    audio.mkdir(parents=True)
+    large = copies(Path(config["corpus"]["path"]), given.speakers, audio)
+    for size, rows in (("small", large[large["copy"] == 0]), ("large", large)):
+        for name, own in (("corpus", rows[~rows["tested"]]), ("test_corpus", rows[rows["tested"]])):
+            own.drop(columns=["copy", "tested", "hours"]).to_csv(
+                path := audio / f"{size}-{name}.csv", index=False
+            )
+            config[name] = {"path": str(path), "skip_bad_rows": True}
+        cost = workflow(run := given.folder / size, config, cores=given.cores)
+        print(
+            f"{len(rows)} rows, {rows['hours'].sum():.1f} h: {cost}; {disk_mb(run / 'work'):.0f} MB in work/"
+        )
+        print("With nothing to do:", workflow(run, config, cores=given.cores), flush=True)
+        spent[size] = seconds_by_rule(run)
+    table = pd.DataFrame(spent).sort_values("large", ascending=False)
+    print(table.assign(ratio=table["large"] / table["small"]).round(1).to_string())
 
 
 if __name__ == "__main__":

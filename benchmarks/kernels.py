@@ -11,7 +11,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from accent.identification.ivector import batched, codebook, ubm
-from accent.identification.ivector.extractor import principal_start
+from accent.identification.ivector.extractor import Extractor, principal_start
 from accent.identification.ivector.features import WIDTH
 
 SIZE, UTTERANCES, FRAMES = 256, 240, 1400
@@ -25,6 +25,10 @@ def rate(operations: float, work: Callable[[], object]) -> float:
         work()
         seconds.append(time.perf_counter() - start)
     return operations / min(seconds) / 1e9
+
+
+def extracted(extractor: Extractor, statistics: np.ndarray) -> list[np.ndarray]:
+    return list(batched.extract(extractor, statistics))
 
 
 def main() -> None:
@@ -58,7 +62,7 @@ def main() -> None:
         extraction = shared + UTTERANCES * (product + dim**3 / 3)
         training = extraction + UTTERANCES * (product + 2 * dim**3 / 3) + SIZE * dim**3 / 3 + 4 * shared
         show(f"extractor pass, {dim}", training, partial(batched.em_pass, start, statistics))
-        show(f"extraction, {dim}", extraction, partial(batched.log_likelihood, start, statistics))
+        show(f"extraction, {dim}", extraction, partial(extracted, start, statistics))
 
 
 if __name__ == "__main__":

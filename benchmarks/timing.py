@@ -50,12 +50,22 @@ def ivector_config(manifest: Path, **ivector: object) -> dict[str, Any]:
     return {"corpus": {"path": str(manifest.resolve())}, "systems": ["ivector"], "ivector": ivector}
 
 
-def cpu_by_rule(folder: Path) -> str:
+def disk_mb(folder: Path) -> float:
+    """Hard links count once."""
+    sizes = {(found := path.lstat()).st_ino: found.st_size for path in folder.rglob("*")}
+    return sum(sizes.values()) / 1e6
+
+
+def seconds_by_rule(folder: Path) -> dict[str, float]:
     seconds: defaultdict[str, float] = defaultdict(float)
     for log in (folder / "logs").rglob("*.log"):
         for cpu in re.findall(r"\(([\d.]+) s of CPU\)$", log.read_text()):
             seconds[log.relative_to(folder / "logs").parts[0].removesuffix(".log")] += float(cpu)
-    return ", ".join(f"{rule} {cpu:.1f}" for rule, cpu in sorted(seconds.items(), key=lambda pair: -pair[1]))
+    return dict(sorted(seconds.items(), key=lambda pair: -pair[1]))
+
+
+def cpu_by_rule(folder: Path) -> str:
+    return ", ".join(f"{rule} {cpu:.1f}" for rule, cpu in seconds_by_rule(folder).items())
 
 
 def cpu_seconds() -> float:

@@ -10,13 +10,7 @@ import csv
 import sys
 from pathlib import Path
 
-from benchmarks.timing import cpu_by_rule, timed
-
-
-def disk_mb(folder: Path) -> float:
-    """Hard links count once."""
-    sizes = {(found := path.lstat()).st_ino: found.st_size for path in folder.rglob("*")}
-    return sum(sizes.values()) / 1e6
+from benchmarks.timing import cpu_by_rule, disk_mb, timed
 
 
 def figures(table: Path, name: str, value: str) -> str:

@@ -18,6 +18,7 @@ from accent.corpus import espeak
 from accent.corpus.audio import read_recording
 from accent.corpus.detector import detector
 from accent.corpus.table import Speech
+from accent.identification.scores import answers
 
 
 def accent(*arguments, check=True, **options):
@@ -49,6 +50,11 @@ def real_data(name):
 def read_speech(path, rate, text=""):
     """A whole file, exactly as the workflow converts it."""
     return Speech(read_recording(path, rate).speech(), rate, text)
+
+
+def predicted(table):
+    """The accent that a `ScoreTable` names for each row, or none."""
+    return np.append(table.accents, "")[answers(table.scores)]
 
 
 def score(classifier, speech, threads=1):

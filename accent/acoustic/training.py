@@ -16,6 +16,7 @@ from accent.acoustic.features import FrontEnd
 from accent.acoustic.graphs import Pronunciations, write_lexicon
 from accent.acoustic.lexicon import Dictionary, look_up, unstressed
 from accent.acoustic.passes import run_passes
+from accent.acoustic.size import model_size
 from accent.errors import AccentError
 from accent.files import link
 from accent.kaldi.acoustic import AcousticModel
@@ -64,12 +65,6 @@ def phone_set(dictionary: Dictionary, words: set[str]) -> PhoneSet:
     }
     ids = list(range(1, len(silences) + 1))
     return PhoneSet(["<eps>", *silences, *sorted(speech - {""})], ids, pause=ids[0], garbage=ids[-1])
-
-
-def model_size(frames: int, states: int | None, gaussians_per_state: int | None) -> tuple[int, int]:
-    """Tied states and Gaussians in all. Five hours of speech get about 2,000 states of 5 Gaussians."""
-    states = states or round(1.45 * math.sqrt(frames))
-    return states, states * (gaussians_per_state or min(max(round(frames / states / 190), 2), 16))
 
 
 def topology(phones: PhoneSet) -> str:

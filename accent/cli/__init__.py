@@ -10,6 +10,7 @@ from pathlib import Path
 
 from accent import __version__
 from accent.errors import AccentError
+from accent.memory import collect_seldom
 
 
 def parser() -> argparse.ArgumentParser:
@@ -112,6 +113,7 @@ def main() -> None:
     if rest and options.command != "run":
         top.error(f"unrecognized arguments: {' '.join(rest)}")
     options.snakemake = rest
+    collect_seldom()
     try:
         importlib.import_module(f"accent.cli.{options.command}").main(options)
     except BrokenPipeError:  # as after `| head`

@@ -1,8 +1,8 @@
 """`accent run`: hand a config to Snakemake."""
 
 import argparse
-import os
 import re
+import runpy
 import sys
 
 from accent.config.file import read_config
@@ -18,9 +18,10 @@ def main(options: argparse.Namespace) -> None:
         if not download(options.config, dry_run):
             return
     profile = WORKFLOW / "profiles" / ("slurm" if options.slurm else "default")
-    command = [sys.executable, "-m", "snakemake", "--snakefile", SNAKEFILE]
+    command = ["snakemake", "--snakefile", str(SNAKEFILE)]
     command += ["--configfile", str(options.config.resolve()), "--directory", str(options.directory)]
     command += ["--workflow-profile", str(profile)]
     if options.cores or not options.slurm:
         command += ["--cores", options.cores or "all"]
-    os.execv(sys.executable, command + options.snakemake)
+    sys.argv = command + options.snakemake
+    runpy.run_module("snakemake", run_name="__main__")

@@ -22,12 +22,7 @@ class Section(BaseModel):
     """Settings that reject unknown keys. A field's docstring is its entry in the config reference."""
 
     model_config = ConfigDict(
-        extra="forbid",
-        frozen=True,
-        use_attribute_docstrings=True,
-        coerce_numbers_to_str=True,
-        allow_inf_nan=False,
-        defer_build=True,
+        extra="forbid", frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False, defer_build=True
     )
 
     @model_validator(mode="before")

@@ -1,5 +1,8 @@
 """Write docs/config.md from the config model: python -m accent.config.reference > docs/config.md"""
 
+import ast
+import inspect
+import itertools
 import json
 from collections.abc import Iterator
 from typing import get_args
@@ -23,11 +26,23 @@ def _default(field: FieldInfo) -> str:
     return "" if value is None or isinstance(value, Section) else f"`{json.dumps(value)}`"
 
 
+def _meanings(section: type[Section]) -> dict[str, str]:
+    """Each field's docstring. Pydantic can read them, but would do so at every start of the program."""
+    return {
+        ast.unparse(field.target): " ".join(ast.literal_eval(text.value).split())
+        for kind in reversed(section.__mro__)
+        if issubclass(kind, Section)
+        for (node,) in [ast.parse(inspect.getsource(kind)).body]
+        for field, text in itertools.pairwise(ast.iter_child_nodes(node))
+        if isinstance(field, ast.AnnAssign) and isinstance(text, ast.Expr)
+    }
+
+
 def _sections(section: type[Section], path: str, seen: dict[type, str]) -> Iterator[str]:
     yield f"\n## {f'`{path}`' if path else 'Top level'}\n\n| setting | default | meaning |\n|---|---|---|"
-    nested = []
+    nested, meanings = [], _meanings(section)
     for name, field in section.model_fields.items():
-        meaning, full = " ".join((field.description or "").split()), f"{path}.{name}".lstrip(".")
+        meaning, full = meanings[name], f"{path}.{name}".lstrip(".")
         for kind in get_args(field.annotation) or [field.annotation]:
             if isinstance(kind, type) and issubclass(kind, Section):
                 if seen.setdefault(kind, full) == full:

@@ -79,8 +79,8 @@ class Headers:
         with contextlib.suppress(OSError, ValueError):
             self.stored = read_json(cache) if cache else {}
 
-    def __call__(self, path: str) -> tuple[int, float] | None:
-        name = digest([__version__, path, _stat(path)])
+    def __call__(self, path: str, stat: tuple[int, ...]) -> tuple[int, float] | None:
+        name = digest([__version__, path, stat])
         self.used[name] = self.stored[name] if name in self.stored else _header(path)
         return self.used[name]
 
@@ -97,17 +97,19 @@ def probe(rows: Sequence[Row], among: int = 0, read: Headers | None = None) -> s
     speakers, read = grouped(rows, "speaker"), read or Headers()
     rates, too_long, installed = set(), [], functools.cache(shutil.which)
     for own in speakers.values():
-        sizes, sources = {}, []
+        known, sources = {}, []
         for row in own:
             paths = named_files(row.recipe, row.path) if row.recipe else [row.path]
             stats = {path: _stat(path) for path in paths}
             programs = _programs(row.recipe, row.path) if row.recipe else ()
             row.stamp = str([*stats.values(), *(name for name in programs if not installed(name))])
             sources.append(next(reversed(stats), ""))
-            sizes[sources[-1]] = stats.get(sources[-1], (0, 0))[0]
+            known[sources[-1]] = stats.get(sources[-1], (0, 0))
+        sizes = {path: stat[0] for path, stat in known.items()}
         files = sorted((path for path in sizes if sizes[path]), key=lambda path: (-sizes[path], path))
         picks = np.linspace(0, len(files) - 1, min(len(files), max(2, HEADERS // (among or len(speakers)))))
-        headers = {files[at]: header for at in picks.round().astype(int) if (header := read(files[at]))}
+        sampled = [files[at] for at in picks.round().astype(int)]
+        headers = {it: header for it in sampled if (header := read(it, known[it]))}
         seconds = {path: length for path, (_, length) in headers.items() if length}
         pace = (
             sum(seconds.values()) / sum(sizes[path] for path in seconds) if seconds else 1 / BYTES_PER_SECOND

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from accent.files import read_json
+from accent.files import read_merged
 
 MARGIN, SHORT_PAUSE = 0.1, 0.3  # seconds
 
@@ -25,4 +25,4 @@ def spoken_part(spans: np.ndarray, length: int, rate: int) -> slice:
 
 
 def load_spans(paths: Iterable[Path]) -> dict[str, np.ndarray]:
-    return {key: np.reshape(spans, (-1, 2)) for path in paths for key, spans in read_json(path).items()}
+    return {key: np.reshape(spans, (-1, 2)) for key, spans in read_merged(paths).items()}

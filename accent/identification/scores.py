@@ -29,10 +29,6 @@ class ScoreTable:
     def is_test(self) -> np.ndarray:
         return self.inner == TEST
 
-    @property
-    def predicted(self) -> np.ndarray:
-        return np.append(self.accents, "")[answers(self.scores)]
-
 
 def given(scores: np.ndarray) -> np.ndarray:
     """Mask of the rows that have scores."""

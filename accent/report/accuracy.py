@@ -131,9 +131,9 @@ class Results:
                 yield name, gender, int(rows.sum()), *estimate
 
     def comparisons(self) -> Iterator[Row]:
-        """Each pair of headline systems, and the i-vector vote against the votes of its groups."""
+        """Each pair of headline systems, and a family's vote against the votes of its groups."""
         pairs = list(itertools.combinations(self.headlines, 2))
-        pairs += [("ivector", name) for name in self.systems if name.startswith("ivector/vote/")]
+        pairs += [(name.partition("/")[0], name) for name in self.systems if name.split("/")[1:2] == ["vote"]]
         if not pairs:
             return
         counts = {name: self._counts(self.right(name)) for pair in pairs for name in pair}

@@ -25,20 +25,16 @@ def htk_label(label: str) -> str:
     return label if label[0].isalpha() else '"{}"'.format(label.replace("\\", "\\\\").replace('"', '\\"'))
 
 
-def _write_entries(path: Path, extension: str, labels: Iterable[tuple[str, Iterable[str]]]) -> None:
+def write_mlf(path: Path, extension: str, labels: Iterable[tuple[str, Iterable[str]]]) -> None:
     entries = ("\n".join([f'"*/{name}.{extension}"', *lines, "."]) for name, lines in labels)
     write_lines(path, chain(["#!MLF!#"], entries))
-
-
-def write_mlf(path: Path, extension: str, labels: Mapping[str, Iterable[str]]) -> None:
-    _write_entries(path, extension, labels.items())
 
 
 def write_transcripts(stem: Path, texts: Mapping[str, str], speakers: Iterable[str], extension: str) -> None:
     """`stem`.txt for Kaldi, `stem`.mlf for HTK and `stem`.trn for sclite. `texts` go by plain id."""
     write_lines(Path(f"{stem}.txt"), (f"{name} {text}".rstrip() for name, text in texts.items()))
     entries = ((name, map(htk_label, text.split())) for name, text in texts.items())
-    _write_entries(Path(f"{stem}.mlf"), extension, entries)
+    write_mlf(Path(f"{stem}.mlf"), extension, entries)
     lines = zip(texts.items(), speakers, strict=True)
     write_lines(Path(f"{stem}.trn"), (f"{text} ({who}-{name})".lstrip() for (name, text), who in lines))
 

@@ -9,6 +9,7 @@ from typing import Any
 from accent.config import validate
 from accent.config.file import corpus_config
 from accent.errors import AccentError
+from accent.memory import collect_seldom
 from accent.workflow import internals, targets
 from accent.workflow.claims import claim_folders
 from accent.workflow.display import DISPLAY
@@ -27,6 +28,7 @@ def exit_on_user_error() -> Iterator[None]:
 
 
 def read_plan(workflow: Any, config: Mapping[str, Any]) -> Plan:
+    collect_seldom()
     with exit_on_user_error():
         main = internals.is_main_process(workflow)
         plan = Plan(validate(config, corpus_config(internals.all_configs(workflow))), in_job=not main)

@@ -10,16 +10,12 @@ from accent.acoustic import BASELINE
 from accent.acoustic.extra import require_extra
 from accent.config import Settings
 from accent.corpus.clips import CLIPS
-from accent.corpus.experiment import Experiment
-from accent.corpus.listing import listed_datasets, save_listing
-from accent.corpus.planning import plan_datasets
-from accent.corpus.probing import Headers
 from accent.corpus.selection import reference_accent
 from accent.corpus.table import ALL, tested_rows
 from accent.corpus.text import language_of, normalise
 from accent.corpus.views import WHOLE
 from accent.errors import AccentError
-from accent.files import digest, identity, read_json, replace_json
+from accent.files import digest, identity
 from accent.identification.families import choose_families
 from accent.identification.family import Family
 from accent.identification.scores import FUSED
@@ -32,8 +28,8 @@ from accent.workflow.calls import Calls
 from accent.workflow.code import LIBRARIES, Code, library_version
 from accent.workflow.lock import STATE
 from accent.workflow.ownership import ResultsFolder
+from accent.workflow.planned_rows import LABELS, PlannedRows
 
-LABELS = ("speaker_key", "group", "accent", "fold", "train", "test")
 RECOGNITION = (
     "shard",
     "speaker_key",
@@ -50,19 +46,9 @@ RECOGNITION = (
 Wildcards = Any
 
 
-class Plan(Experiment):
-    # Snakemake knows what settings made a file only from its own records. If a folder has come without
-    # them, this file is new, and as an input of the first rules it has everything made again.
-    records_began = STATE / "accent-records"
-
+class Plan(PlannedRows):
     def __init__(self, settings: Settings, in_job: bool = False) -> None:
-        """A cluster's job reads the Snakefile again, and takes the rows that its run has listed."""
-        self.pointer = STATE / f"accent-listing-{digest(settings.model_dump(mode='json'))}"
-        listing = Path(read_json(self.pointer)) if in_job and self.pointer.exists() else None
-        listing = listing if listing and listing.exists() else None
-        self.headers = Headers(None if listing else STATE / "accent-headers.json")
-        planned = listed_datasets(listing) if listing else plan_datasets(settings, self.headers)
-        super().__init__(settings, *planned)
+        super().__init__(settings, in_job)
         asr, rows = settings.asr, self.datasets[self.identified].rows
         self.families = choose_families(settings, rows, self.folds)
         if settings.backends.estimators and not self.with_vectors:
@@ -84,15 +70,8 @@ class Plan(Experiment):
             settings.seed,
         )
         self.supplied = asr.hypotheses if asr else {}
-        if not listing:
+        if not self.listed:
             self._check_scoring()
-        self.loaded = {name: dataset for name, dataset in self.datasets.items() if not dataset.origin}
-        self.listing = listing or STATE / "listings" / digest(
-            [
-                self.rate,
-                {name: (it.origin and it.audio) or it.whole_digest() for name, it in self.datasets.items()},
-            ]
-        )
         self.kaldi = kaldi_version(settings.kaldi_root)
         self.code = Code(STATE / "accent-code.json", self.kaldi)
         self.step = Calls(self.code, {"kaldi_root": settings.kaldi_root, "listing": self.listing})
@@ -114,18 +93,6 @@ class Plan(Experiment):
                 rows, settings.test_corpus or settings.corpus, settings.scoring.by
             ).columns
 
-    def share_rows(self, alone: bool) -> None:
-        """Put the rows, which are too many for a command line, among Snakemake's state for jobs to read."""
-        save_listing(self.listing, self, alone)
-        self.headers.save()
-        if alone:  # or else only once jobs start, since a live run's jobs must keep their own plan
-            self.point_jobs_here()
-        if not self.records_began.exists():
-            self.records_began.touch()
-
-    def point_jobs_here(self) -> None:
-        replace_json(self.pointer, str(self.listing))
-
     @cached_property
     def run(self) -> str:
         """A digest of all that decides the results. It is known once every rule has been read."""
@@ -136,52 +103,15 @@ class Plan(Experiment):
         """An input of every rule that writes a result: the folder then holds none of another run."""
         return str(ResultsFolder().marker(self.run))
 
-    # Tables
-
-    def table(self, dataset: str | None = None) -> str | list[str]:
-        """A table as an input: the rows with good audio. `columns`, under the same name, adds the rest."""
-        name = dataset or self.identified
-        return f"work/data/{name}/kept.json" if name in self.datasets else []
-
-    def columns(self, dataset: str, *names: str) -> dict[str, object] | None:
-        """The columns that a step may read beside `key`. It reruns when they or the audio change."""
-        return (
-            {"columns": names, "digest": self.datasets[dataset].digest(names)}
-            if dataset in self.datasets
-            else None
-        )
-
-    def labels(self, *further: str) -> dict[str, object] | None:
-        return self.columns(self.identified, *LABELS, *further)
-
-    def passed(self, dataset: str) -> str:
-        """The file that says that a dataset's present audio has passed the check."""
-        return f"work/data/{dataset}/passed-{self.datasets[dataset].digest([])}"
-
-    def loaded_where(self, test: Callable[[str], bool]) -> str:
-        """A wildcard's constraint."""
-        return "|".join(filter(test, self.loaded)) or "none"
-
     def watched(self, *paths: Path | None) -> str:
         """A setting that reruns a step when these files of the user's change."""
         self.step.versions.add(version := digest([identity(path) for path in paths if path]))
         return version
 
     @property
-    def notes(self) -> list[str]:
-        """What the user should know of how the corpora were read and used."""
-        return [note for dataset in self.loaded.values() for note in dataset.notes]
-
-    @property
     def versions(self) -> dict[str, str]:
         used = {name: library_version(name) for name in ("snakemake", *LIBRARIES.values())}
         return {"kaldi": self.kaldi} | {name: version for name, version in used.items() if version}
-
-    @cached_property
-    def table_mb(self) -> int:
-        """Memory for the tables and some tens of systems' scores. On a cluster, Snakemake takes 400 MB."""
-        rows = sum(len(dataset.rows) + len(dataset.left_out) for dataset in self.loaded.values())
-        return 800 + rows // 200 + self.size * len(self.accents) // 250
 
     # Families and recognisers
 
@@ -217,15 +147,6 @@ class Plan(Experiment):
             "settings": prepared.settings,
             "code": self.code_of(name),
         }
-
-    def heard_inputs(self, clips: bool = True) -> dict[str, object]:
-        """With `heard_columns`, what gives a step the identified rows and the clips as one table."""
-        spans = self.heard("spans.json") if clips else self.files(self.identified, "spans.json")
-        return {"table": self.table(), "clips": self.table(CLIPS) if clips else [], "spans": spans}
-
-    def heard_columns(self, *further: str) -> dict[str, object]:
-        columns = {"table": self.labels(*further), "clips": self.columns(CLIPS, *LABELS, "clip", *further)}
-        return columns | {"inner_folds": self.settings.inner_folds, "seed": self.settings.seed}
 
     def fitted_view(self, wildcards: Wildcards) -> str:
         """If the family is fitted on another view than it is tested on."""

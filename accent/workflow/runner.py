@@ -7,6 +7,8 @@ plug-in's function with the parameters that the rule has filled likewise. A para
 `Annotated[Thing, function]` gets what that function returns, whose own parameters are filled in the same way.
 """
 
+# ruff: noqa: E402
+
 import contextlib
 import errno
 import functools
@@ -25,12 +27,14 @@ from urllib.parse import unquote
 from accent.errors import AccentError
 from accent.files import digest, identity
 from accent.kaldi.process import ONE_THREAD
+from accent.memory import collect_seldom
 from accent.plugins import resolve
 from accent.workflow import FAILED, QUIET, RUNNING, step_target
 from accent.workflow.lock import show_alive
 from accent.workflow.ownership import ResultsFolder
 
 os.environ.update(ONE_THREAD)  # before NumPy loads its BLAS
+collect_seldom()
 
 from pydantic import TypeAdapter
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 from scipy.stats import ttest_ind, zscore
+from support import predicted
 
 from accent.corpus.table import Table
 from accent.errors import AccentError
@@ -98,7 +99,7 @@ def test_only_rows_with_no_alignment_get_no_answer(fold):
     scores = load_scores(fold / "work/aligned/0/scores.npz")[0]
     speakers = Table.load(fold / "work/data/corpus/utterances.json").find(scores.keys)["speaker"]
     unscored = ~given(scores.scores)
-    assert set(scores.predicted[unscored]) == {""}
+    assert set(predicted(scores)[unscored]) == {""}
     aligned = dict(stream(fold.glob("work/asr/corpus/*/ali.ark"), read_integers))
     assert set(scores.keys[~unscored]) == set(aligned)
     assert {"american0", "scottish0"} <= set(speakers[unscored])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 import soundfile
 from experiment import IDENTIFY, write_corpus
-from support import read_speech, run_workflow, score, spoken
+from support import predicted, read_speech, run_workflow, score, spoken
 
 from accent.corpus.detector import detector
 from accent.corpus.spans import seconds_of
@@ -52,7 +52,7 @@ def test_a_moved_model_gives_the_test_rows_scores_from_raw_speech(folder, tmp_pa
     scorer = LayerClassifier(shutil.copytree(folder / "work/encoder/0/model", tmp_path / "it's | a, {model}"))
     speech = [read_speech(folder / name, 8000) for name in rows["id"][:3]]
     np.testing.assert_allclose(score(scorer, speech), scores.scores[scores.is_test][:3], atol=1e-3)
-    assert np.mean(scores.predicted[scores.is_test] == rows["accent"]) > 0.5
+    assert np.mean(predicted(scores)[scores.is_test] == rows["accent"]) > 0.5
 
 
 def test_the_encoder_reaches_fusion_and_predict(folder):

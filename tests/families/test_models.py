@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from support import read_speech, score
+from support import predicted, read_speech, score
 
 from accent.corpus.table import Table
 from accent.identification import families
@@ -26,7 +26,7 @@ def test_a_moved_model_gives_the_test_rows_scores_from_raw_speech(fold, tmp_path
     scorer = resolve(families.family(family).load)(moved)
     np.testing.assert_allclose(score(scorer, speech, threads=2), scores.scores[scores.is_test], atol=1e-3)
     np.testing.assert_allclose(score(scorer, speech[-1:]), scores.scores[scores.is_test][-1:], atol=1e-3)
-    assert np.mean(scores.predicted == table.find(scores.keys)["accent"]) > 0.4
+    assert np.mean(predicted(scores) == table.find(scores.keys)["accent"]) > 0.4
 
 
 def test_loading_imports_nothing_slow(fold):

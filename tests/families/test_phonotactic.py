@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from support import predicted
 
 from accent.acoustic.baseline import Baseline
 from accent.acoustic.context_free import GAUSSIANS, STATES, ContextFreeModel
@@ -124,7 +125,7 @@ def test_labels_that_mean_nothing_score_at_chance_on_the_training_speakers(fold,
         systems = rerun(
             fold, tmp_path / str(seed), shuffled, sorted(fold.glob("work/asr/corpus/*/counts.npz"))
         )
-        right += [(system.predicted == labels)[~system.is_test] for system in systems]
+        right += [(predicted(system) == labels)[~system.is_test] for system in systems]
     assert np.mean(right) < 0.5
 
 

@@ -38,7 +38,9 @@ def test_em_raises_the_likelihood_and_finds_the_planted_space(planted):
     models = [principal_start(statistics, ubm, RANK + 1, seed=0)]
     for _ in range(3):
         models.append(batched.em_pass(models[-1], statistics))
-    assert (np.diff([batched.log_likelihood(model, statistics) for model in models]) > 0).all()
+    assert (
+        np.diff([sum(block[-1] for block in batched._posteriors(model, statistics)) for model in models]) > 0
+    ).all()
     found = models[2].total_variability.reshape(SIZE * WIDTH, -1)
     assert subspace_angles(found, truth.reshape(-1, RANK)).max() < 0.1
 

@@ -63,11 +63,6 @@ def extract(extractor: Extractor, statistics: Iterable[np.ndarray]) -> Iterator[
         yield from means
 
 
-def log_likelihood(extractor: Extractor, statistics: Iterable[np.ndarray]) -> float:
-    """Of the utterances, up to a constant that depends on them and the UBM alone."""
-    return sum(block[-1] for block in _posteriors(extractor, statistics))
-
-
 def em_pass(extractor: Extractor, statistics: Iterable[np.ndarray]) -> Extractor:
     """One EM update, then minimum divergence: what `ivector-extractor-acc-stats` and `-est` do."""
     size, width, dim = extractor.total_variability.shape

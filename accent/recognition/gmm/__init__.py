@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from accent.acoustic import BASELINE
+from accent.acoustic.size import model_size
 from accent.corpus.table import ALL
 from accent.corpus.views import WHOLE
 from accent.plugins import Prepared
@@ -29,13 +30,12 @@ def arpa_mb(experiment: "Experiment") -> int:
 
 def _gaussians(experiment: "Experiment") -> int:
     """About how many the baseline has, or will have."""
-    assert experiment.settings.asr
-    given = experiment.settings.asr.baseline
-    if given and given.model:
+    given = experiment.settings.asr and experiment.settings.asr.baseline
+    assert given
+    if given.model:
         return sum(path.stat().st_size for path in given.model.glob("final.mdl")) // 320
-    hours = 1 + experiment.hours("baseline")
-    states = (given and given.states) or int(870 * hours**0.5)
-    return states * ((given and given.gaussians_per_state) or min(16, 2000 * hours // states + 1))
+    frames = 360_000 * (1 + experiment.hours("baseline"))
+    return model_size(frames, given.states, given.gaussians_per_state)[1]
 
 
 def prepared(experiment: "Experiment", fold: str = ALL) -> Prepared:

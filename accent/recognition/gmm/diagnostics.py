@@ -61,4 +61,4 @@ def write_forced(stem: Path, baseline: Baseline, rows: Table, alignments: Mappin
             for place, phone in enumerate(segments.phones)
         ]
     write_lines(stem.with_suffix(".ctm"), ctm)
-    write_mlf(stem.with_suffix(".mlf"), "lab", labels)
+    write_mlf(stem.with_suffix(".mlf"), "lab", labels.items())

@@ -16,7 +16,7 @@ from accent.corpus.stored import write_view
 from accent.corpus.table import Table
 from accent.corpus.verdict import rejected_rows
 from accent.errors import AccentError
-from accent.files import read_json, write_json
+from accent.files import read_json, read_merged, write_json
 from accent.kaldi.waves import stream_waves, write_waves
 from accent.tsv import write_tsv
 
@@ -36,8 +36,7 @@ def synthesise(listing: Path, dataset: str, shard: str, rate: int, waves: Path, 
 
 
 def _decoded(listing: Path, dataset: str, found: list[Path], rate: int) -> Table:
-    own = [path for path in found if path.parent.parent.name == dataset]
-    facts = {key: fact for path in own for key, fact in read_json(path).items()}
+    facts = read_merged(path for path in found if path.parent.parent.name == dataset)
     return with_facts(listed_rows(listing, dataset), facts, rate)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from accent.corpus.sampling import spread_rows
 from accent.corpus.table import Table, scored_rows, training_rows
-from accent.files import link, read_json, write_json
+from accent.files import link, read_merged, write_json
 from accent.identification.ivector import binaries
 from accent.identification.ivector.codebook import grow
 from accent.identification.ivector.extractor import start_keys
@@ -30,7 +30,7 @@ def compute_features(waves: Path, rate: int, feats: Path, lengths: Path) -> None
 
 
 def _sample(table: Table, fold: str, feats: list[Path], lengths: list[Path], size: int) -> np.ndarray:
-    frames = {key: count for path in lengths for key, count in read_json(path).items()}
+    frames = read_merged(lengths)
     keys = table["key"][training_rows(table, fold)].tolist()
     return ubm_sample(feats, {key: frames[key] for key in keys}, size)
 

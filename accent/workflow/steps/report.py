@@ -1,19 +1,14 @@
 """The report, and the evidence that it plays."""
 
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from accent.corpus.stored import TableSpeech
 from accent.corpus.table import Speech
-from accent.files import read_json, write_json
+from accent.files import read_json, read_merged, write_json
 from accent.kaldi.archives import read_integers, stream
 from accent.report.findings import Findings
-
-
-def _facts(found: list[Path]) -> dict[str, Any]:
-    return {key: fact for path in found for key, fact in read_json(path).items()}
 
 
 def measure_tokens(
@@ -24,7 +19,7 @@ def measure_tokens(
 
     aligned = dict(stream(alignments, read_integers))
     heard = ((key, Speech(samples, speech.rate)) for key, samples in speech.samples(list(aligned)))
-    write_phonetics(Baseline(baseline), speech.table, _facts(found), aligned, heard, tokens.parent)
+    write_phonetics(Baseline(baseline), speech.table, read_merged(found), aligned, heard, tokens.parent)
 
 
 def collect_audio(
@@ -32,7 +27,7 @@ def collect_audio(
 ) -> None:
     from accent.report.sounds import collect
 
-    starts = {key: fact.get("start", 0.0) for key, fact in _facts(found).items()}
+    starts = {key: fact.get("start", 0.0) for key, fact in read_merged(found).items()}
     write_json(sounds, collect(Findings(results), speech, starts, seed))
 
 
