@@ -27,7 +27,7 @@ from accent.parallel import ordered_map
 log = logging.getLogger(__name__)
 
 FEATURES = 39
-BLOCK_FRAMES = 250_000
+BLOCK_FRAMES, BLOCK_ROWS = 250_000, 100
 HASTY_FRAMES = 140  # a Gaussian must have, for half of the speech to be enough
 # Monophones and rough triphones only have to align the rest, so the shortest utterances will do.
 MONOPHONE_FRAMES, ROUGH_FRAMES = 120_000, 250_000
@@ -103,7 +103,7 @@ class Stage:
     ) -> "Stage":
         folder.mkdir(exist_ok=True)
         keys = sorted(transcripts)
-        count = min(2 * math.ceil(frames / BLOCK_FRAMES / 2), math.ceil(len(keys) / 100))
+        count = min(2 * math.ceil(frames / BLOCK_FRAMES / 2), math.ceil(len(keys) / BLOCK_ROWS))
         for block in range(count):
             (folder / f"feats.{block}").write_bytes(b"")
             own = {key: transcripts[key] for key in keys[block::count]}

@@ -93,7 +93,15 @@ def test_a_word_that_the_dictionary_lacks_still_aligns(recognised, recipe):
     assert segments.phones[segments.words == 1].tolist() == [taken.phones.garbage]
 
 
-def test_interrupted_training_goes_on_to_the_same_model(recognised, plain, monkeypatch):
+# As a large corpus is trained: on subsets first, and by halves.
+STAGED = {"MONOPHONE_FRAMES": 2000, "ROUGH_FRAMES": 3000, "BLOCK_ROWS": 2, "HASTY_FRAMES": 0}
+STAGED |= dict.fromkeys(("MONOPHONES", "ROUGH_TRIPHONES"), training.Schedule(2, (1, 2), 1, hasty=1))
+
+
+@pytest.mark.parametrize(("constants", "stages"), [({}, {"mono", "tri"}), (STAGED, {"mono", "rough", "tri"})])
+def test_interrupted_training_goes_on_to_the_same_model(recognised, plain, monkeypatch, constants, stages):
+    for name, value in constants.items():
+        monkeypatch.setattr(training, name, value)
     monkeypatch.setattr(training, "SCANT_MONOPHONES", training.Schedule(2, (1,), 1))
     monkeypatch.setattr(training, "TRIPHONES", training.Schedule(3, (2,), 2))
     transcripts = {key: recognised.transcripts[key] for key in list(recognised.alignments)[:7]}
@@ -116,7 +124,7 @@ def test_interrupted_training_goes_on_to_the_same_model(recognised, plain, monke
             lexicon,
             recognised.baseline.phones,
             (200, 2),
-            1,
+            1 + (name == "whole"),
         )
         return (training.train(Path(name), *arguments) / "model").read_bytes()
 
@@ -124,6 +132,7 @@ def test_interrupted_training_goes_on_to_the_same_model(recognised, plain, monke
         trained("broken", stop_at=5)
     assert trained("broken") == trained("whole")
     assert passes.count("broken") == passes.count("whole") + 1
+    assert {path.parent.name for path in Path("whole").glob("*/passes")} == stages
 
 
 def test_too_little_for_a_baseline_is_refused(recognised, plain):
