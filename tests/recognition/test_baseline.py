@@ -94,8 +94,8 @@ def test_a_word_that_the_dictionary_lacks_still_aligns(recognised, recipe):
 
 
 # As a large corpus is trained: on subsets first, and by halves.
-STAGED = {"MONOPHONE_FRAMES": 2000, "ROUGH_FRAMES": 3000, "BLOCK_ROWS": 2, "HASTY_FRAMES": 0}
-STAGED |= dict.fromkeys(("MONOPHONES", "ROUGH_TRIPHONES"), training.Schedule(2, (1, 2), 1, hasty=1))
+STAGED = {"MONOPHONE_FRAMES": 8000, "ROUGH_FRAMES": 10_000, "BLOCK_ROWS": 8, "HASTY_FRAMES": 0}
+STAGED |= dict.fromkeys(("MONOPHONES", "ROUGH_TRIPHONES"), training.Schedule(4, (1, 2, 3, 4), 1, hasty=2))
 
 
 @pytest.mark.parametrize(("constants", "stages"), [({}, {"mono", "tri"}), (STAGED, {"mono", "rough", "tri"})])
@@ -104,7 +104,9 @@ def test_interrupted_training_goes_on_to_the_same_model(recognised, plain, monke
         monkeypatch.setattr(training, name, value)
     monkeypatch.setattr(training, "SCANT_MONOPHONES", training.Schedule(2, (1,), 1))
     monkeypatch.setattr(training, "TRIPHONES", training.Schedule(3, (2,), 2))
-    transcripts = {key: recognised.transcripts[key] for key in list(recognised.alignments)[:7]}
+    transcripts = {
+        key: recognised.transcripts[key] for key in list(recognised.alignments)[: 24 if constants else 7]
+    }
     lexicon = alignment_lexicon(recognised.baseline, transcripts.values())
     estimate, passes = training.Stage.estimate, []
 
