@@ -17,15 +17,10 @@ class SpeakerModels:
     """`ready` is a file that `save` wrote. A model is the same whether it is found there or not."""
 
     def __init__(self, baseline: Baseline, counts: list[Path], min_frames: float, ready: Path | None) -> None:
-        self.counts, self.min_frames, frame = (
-            StoredCounts(counts),
-            min_frames,
-            baseline.front_end.frame_seconds,
-        )
-        self.adapter, self.ready = (
-            Mllr(baseline.model, baseline.regression_tree),
-            np.load(ready) if ready else {},
-        )
+        self.counts, self.min_frames = StoredCounts(counts), min_frames
+        self.adapter = Mllr(baseline.model, baseline.regression_tree)
+        self.ready = np.load(ready) if ready else {}
+        frame = baseline.front_end.frame_seconds
         self.seconds: Mapping[str, float] = {
             speaker: frames * frame for speaker, frames in self.counts.frames.items()
         }

@@ -14,6 +14,7 @@ from accent.recognition.gmm.language import compile_graph, language_model
 from accent.recognition.gmm.speakers import SpeakerModels
 from accent.recognition.overlap import KINDS, overlap_rows
 from accent.recognition.pools import Pool, speakers_of
+from accent.recognition.trials import adapting_rows
 from accent.scoring.hypotheses import load_hypotheses
 from accent.tsv import write_tsv
 
@@ -41,7 +42,7 @@ def adapt(
     table: Table, fold: str, baseline: Path, counts: list[Path], min_frames: float, seed: int, models: Path
 ) -> None:
     adapted = SpeakerModels(Baseline(baseline), counts, min_frames, None)
-    speakers = speakers_of(table.where(training_rows(table, fold, "adapt")))
+    speakers = speakers_of(adapting_rows(table, fold, leave_one_out=False))
     pool = Pool(speakers, adapted.seconds, adapted.least_seconds, seed)
     accents, genders = set(table["accent"].tolist()), set(table["gender"][scored_rows(table, fold)].tolist())
     adapted.save(models, shared_choices(pool, sorted(accents), sorted(genders)))
