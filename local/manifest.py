@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from accent.corpus.sheets import OTHER_NAMES, read_sheet
+from accent.corpus.headings import OTHER_NAMES
+from accent.corpus.sheets import read_sheet
 from accent.errors import AccentError
 
 

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import numpy as np
 
+from accent.corpus.headings import names_of
 from accent.corpus.layouts import AUDIO, find, find_audio
 from accent.corpus.notes import put_off
 from accent.corpus.places import composed
 from accent.corpus.praat import Intervals, read_textgrid
 from accent.corpus.rows import plain
-from accent.corpus.sheets import names_of, read_sheet
+from accent.corpus.sheets import read_sheet
 from accent.errors import AccentError
 
 MARKUP = re.compile(r"\(\(.*?\)\)|\[.*?\]|<.*?>|\{.*?\}|\(.*?\)|\b(?:xxx+|sil|sp)\b|[*#@+=]", re.IGNORECASE)

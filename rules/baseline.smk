@@ -29,7 +29,7 @@ rule recogniser_features:
         KALDI
     resources:
         mem_mb=1000,
-        runtime=10,
+        runtime=10 * plan.shard_hours,
     params:
         **plan.step("baseline.features", rate=plan.rate, scale_variance=asr.baseline.scale_variance),
     shell:
@@ -131,8 +131,8 @@ rule align_corpus:
     conda:
         KALDI
     resources:
-        mem_mb=1500,
-        runtime=20,
+        mem_mb=plan.table_mb + 500 + 200 * plan.shard_hours,
+        runtime=20 * plan.shard_hours,
     params:
         **plan.step(
             "baseline.align_shard",

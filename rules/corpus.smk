@@ -166,7 +166,7 @@ rule cut_audio:
         KALDI
     resources:
         mem_mb=lambda w: plan.table_mb + int(plan.datasets["corpus"].seconds(w.shard) / 4),
-        runtime=10,
+        runtime=10 * plan.shard_hours,
     params:
         **plan.step(
             "corpus.cut",
@@ -192,7 +192,7 @@ rule find_speech:
         KALDI
     resources:
         mem_mb=1000,
-        runtime=10,
+        runtime=10 * plan.shard_hours,
     params:
         **plan.step("corpus.find_speech", rate=plan.rate),
     shell:
@@ -261,7 +261,7 @@ rule part_passages:
         KALDI
     resources:
         mem_mb=plan.table_mb + 500,
-        runtime=10,
+        runtime=10 * plan.shard_hours,
     params:
         **plan.step(
             "baseline.cut_passages",

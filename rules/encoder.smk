@@ -59,8 +59,8 @@ rule embed:
         KALDI
     threads: 2
     resources:
-        mem_mb=2500,
-        runtime=90,
+        mem_mb=2100 + 400 * plan.shard_hours,
+        runtime=90 * plan.shard_hours,
     params:
         **plan.step("encoder.embed", rate=plan.rate, every=encoder.thinning(plan), seed=plan.settings.seed),
     shell:

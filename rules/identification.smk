@@ -131,7 +131,7 @@ rule identify_view:
     conda:
         KALDI
     resources:
-        mem_mb=plan.table_mb + 3000,
+        mem_mb=plan.table_mb + 2800 + 200 * plan.shard_hours,
         runtime=60 + plan.hours(),
     params:
         **plan.step(

@@ -20,7 +20,7 @@ rule ivector_features:
         KALDI
     resources:
         mem_mb=1000,
-        runtime=15,
+        runtime=15 * plan.shard_hours,
     params:
         **plan.step("ivector.compute_features", rate=plan.rate),
     shell:
@@ -96,7 +96,7 @@ rule ubm_statistics:
         KALDI
     resources:
         mem_mb=lambda w: 700 + int(w.size) // 8,
-        runtime=30,
+        runtime=30 * plan.shard_hours,
     params:
         **plan.step("ivector.statistics", table=plan.columns(plan.identified, "fold", "train")),
     shell:

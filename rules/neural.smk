@@ -54,7 +54,7 @@ rule cache_whisper:
     threads: 2 if len(CACHED) == 1 else 1
     resources:
         mem_mb=neural.MEM_MB,
-        runtime=120,
+        runtime=120 * plan.shard_hours,
     params:
         **plan.step(
             "neural.cache", keys=lambda w: CACHED[w.shard], language=neural.language(plan), rate=plan.rate

@@ -55,7 +55,7 @@ rule recognise_phones:
         KALDI
     resources:
         mem_mb=700 + 10 * len(plan.accents),
-        runtime=5 + len(plan.accents),
+        runtime=(5 + len(plan.accents)) * plan.shard_hours,
     params:
         **plan.step("phones.decode"),
     shell:

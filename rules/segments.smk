@@ -21,8 +21,8 @@ rule measure_segments:
     conda:
         KALDI
     resources:
-        mem_mb=1000,
-        runtime=20,
+        mem_mb=plan.table_mb + 200 * plan.shard_hours,
+        runtime=20 * plan.shard_hours,
     params:
         **plan.step("segments.measure", table=lambda w: plan.columns(w.dataset, "text")),
     shell:

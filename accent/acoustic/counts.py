@@ -13,7 +13,7 @@ from accent.kaldi.gmm import DiagonalGmm, moments
 from accent.parallel import blocks
 
 BLOCK = 4096
-LEAST_POSTERIOR = 1e-3
+LEAST_POSTERIOR, ROUNDING = 1e-3, 1e-10
 OPEN_FILES, KEPT_SPEAKERS = 16, 400
 
 
@@ -64,7 +64,8 @@ def _of_block(model: AcousticModel, frames: np.ndarray, pdfs: np.ndarray) -> Cou
     return _reached(used, shares @ expanded.astype(float))
 
 
-def add(model: AcousticModel, weighted: Iterable[tuple[Counts, float]]) -> Counts:
+def add(model: AcousticModel, weighted: Iterable[tuple[Counts, float]], kind: type = np.float32) -> Counts:
+    """From a sum of the `kind` float64, a negative weight takes counts out again without a trace."""
     size, features = model.gaussians.means.shape
     total = np.zeros((0, 2 * features + 1))
     place, gaussians = np.full(size, -1), np.empty(0, np.int32)
@@ -73,7 +74,7 @@ def add(model: AcousticModel, weighted: Iterable[tuple[Counts, float]]) -> Count
             place[new], gaussians = len(gaussians) + np.arange(len(new)), np.r_[gaussians, new]
             total = total if len(total) >= len(gaussians) else np.pad(total, [(0, len(gaussians)), (0, 0)])
         total[place[counts.gaussians]] += np.float32(weight) * counts.sums
-    return _reached(gaussians := np.sort(gaussians), total[place[gaussians]])
+    return _reached(gaussians := np.sort(gaussians), total[place[gaussians]], kind)
 
 
 def add_evenly(model: AcousticModel, counts: "StoredCounts", speakers: Iterable[str]) -> Counts:
@@ -82,9 +83,9 @@ def add_evenly(model: AcousticModel, counts: "StoredCounts", speakers: Iterable[
     return add(model, ((counts[key], weight) for key, weight in weights.items()))
 
 
-def _reached(gaussians: np.ndarray, sums: np.ndarray) -> Counts:
-    reached = sums[:, -1] > 0
-    return Counts(gaussians[reached].astype(np.int32), sums[reached].astype(np.float32))
+def _reached(gaussians: np.ndarray, sums: np.ndarray, kind: type = np.float32) -> Counts:
+    reached = sums[:, -1] > ROUNDING
+    return Counts(gaussians[reached].astype(np.int32), sums[reached].astype(kind))
 
 
 def save_counts(path: Path, counts: Mapping[str, Counts]) -> None:
@@ -100,9 +101,7 @@ def save_counts(path: Path, counts: Mapping[str, Counts]) -> None:
         np.savez(file, allow_pickle=False, **arrays)
 
 
-def read_counts(file: Mapping[str, np.ndarray], name: str) -> Counts:
-    if f"{name}.sums" in file:  # a format-1 model
-        return Counts(file[f"{name}.gaussians"], file[f"{name}.sums"])
+def _read_counts(file: Mapping[str, np.ndarray], name: str) -> Counts:
     means, deviations = np.hsplit(file[f"{name}.moments"].astype(np.float32), 2)
     sums = np.c_[means, means**2 + deviations**2, np.ones_like(means[:, 0])] * file[f"{name}.frames"]
     return Counts(file[f"{name}.gaussians"], sums)
@@ -113,7 +112,7 @@ class StoredCounts(Mapping[str, Counts]):
 
     def __init__(self, paths: Iterable[Path]) -> None:
         places, self.frames, opened = dict[str, Path](), dict[str, float](), lru_cache(OPEN_FILES)(np.load)
-        self.read = lru_cache(KEPT_SPEAKERS)(lambda name: read_counts(opened(places[name]), name))
+        self.read = lru_cache(KEPT_SPEAKERS)(lambda name: _read_counts(opened(places[name]), name))
         for path in paths:
             names = (file := opened(path))["names"].tolist()
             places.update(dict.fromkeys(names, path))

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from accent.acoustic.counts import Counts
-from accent.kaldi.acoustic import AcousticModel, read_integers, read_marked_integers
+from accent.kaldi.acoustic import AcousticModel
 from accent.kaldi.objects import Reader
 
 WORST_CONDITION = 1e9
@@ -42,13 +42,13 @@ class RegressionTree:
         reader.expect("<REGTREE>", "<NUMNODES>")
         reader.integer()
         reader.expect("<PARENTS>")
-        parents = np.array(read_integers(reader))
+        parents = np.array(reader.integers())
         reader.expect("</PARENTS>", "<BASECLASSES>", "<NUMBASECLASSES>")
         leaf = np.zeros(model.sizes.sum(), dtype=int)
         for _ in range(reader.integer()):
             reader.expect("<CLASS>")
             number = reader.integer()
-            pdfs, ranks = read_marked_integers(reader, 2 * reader.integer()).reshape(-1, 2).T
+            pdfs, ranks = reader.marked_integers(2 * reader.integer()).reshape(-1, 2).T
             leaf[model.starts[pdfs] + ranks] = number
             reader.expect("</CLASS>")
         return cls(parents, leaf)

@@ -6,11 +6,32 @@ import importlib
 import os
 import signal
 import sys
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from accent import __version__
 from accent.errors import AccentError
 from accent.memory import collect_seldom
+
+CORPUS_OPTIONS = ("loader", "pattern", "metadata", "label")
+
+
+def _add_corpus_options(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--loader", metavar="NAME", help="default: manifest")
+    command.add_argument("--pattern", help="for folders, such as '{accent}/{speaker}/*.wav'")
+    command.add_argument("--metadata", metavar="TABLE", help="speakers' accents and genders")
+    command.add_argument("--label", metavar="COLUMN", help="to take in place of the accent")
+
+
+def _add_model_arguments(command: argparse.ArgumentParser) -> None:
+    command.add_argument("model", type=Path, metavar="MODEL", help="a run's results/model")
+    command.add_argument("audio", type=Path, nargs="+", metavar="AUDIO", help="files or folders")
+    command.add_argument("--cores", "-c", type=int, metavar="N", help="default: all")
+
+
+def given_options(options: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    return {name: value for name in names if (value := getattr(options, name))}
 
 
 def parser() -> argparse.ArgumentParser:
@@ -27,10 +48,7 @@ def parser() -> argparse.ArgumentParser:
 
     command = commands.add_parser("check", help="read a corpus, and print its summary and every problem")
     command.add_argument("corpus", type=Path, metavar="CORPUS", help="a manifest, a folder, or a config")
-    command.add_argument("--loader", metavar="NAME", help="default: manifest")
-    command.add_argument("--pattern", help="for folders, such as '{accent}/{speaker}/*.wav'")
-    command.add_argument("--metadata", metavar="TABLE", help="speakers' accents and genders")
-    command.add_argument("--label", metavar="COLUMN", help="to take in place of the accent")
+    _add_corpus_options(command)
     command.set_defaults(command="check")
 
     command = commands.add_parser("score", help="score any recogniser's output by accent")
@@ -46,10 +64,7 @@ def parser() -> argparse.ArgumentParser:
         "--normaliser", choices=["standard", "plain"], help="plain: spellings count as errors"
     )
     command.add_argument("--seed", type=int, default=0, metavar="N")
-    command.add_argument("--loader", metavar="NAME", help="default: manifest")
-    command.add_argument("--pattern", help="for folders, such as '{accent}/{speaker}/*.wav'")
-    command.add_argument("--metadata", metavar="TABLE", help="speakers' accents and genders")
-    command.add_argument("--label", metavar="COLUMN", help="to take in place of the accent")
+    _add_corpus_options(command)
     command.set_defaults(command="score")
 
     command = commands.add_parser("download", help="fetch a config's corpora, as `run` does first")
@@ -77,12 +92,10 @@ def parser() -> argparse.ArgumentParser:
     command.set_defaults(command="compare")
 
     command = commands.add_parser("embed", help="write recordings' i-vectors and embeddings")
-    command.add_argument("model", type=Path, metavar="MODEL", help="a run's results/model")
-    command.add_argument("audio", type=Path, nargs="+", metavar="AUDIO", help="files or folders")
+    _add_model_arguments(command)
     command.add_argument("--output", "-o", type=Path, required=True, metavar="FILE.npz")
     command.add_argument("--ids", type=Path, metavar="TABLE", help="columns path, and id or speaker")
     command.add_argument("--kaldi", type=Path, metavar="DIR", help="also write archives and utt2spk there")
-    command.add_argument("--cores", "-c", type=int, metavar="N", help="default: all")
     command.set_defaults(command="embed")
 
     for name, purpose in (
@@ -90,10 +103,8 @@ def parser() -> argparse.ArgumentParser:
         ("transcribe", "print recordings' words"),
     ):
         command = commands.add_parser(name, help=purpose)
-        command.add_argument("model", type=Path, metavar="MODEL", help="a run's results/model")
-        command.add_argument("audio", type=Path, nargs="+", metavar="AUDIO", help="files or folders")
+        _add_model_arguments(command)
         command.add_argument("--json", action="store_true", help="JSON in place of TSV")
-        command.add_argument("--cores", "-c", type=int, metavar="N", help="default: all")
         command.set_defaults(command="predict", transcribe=name == "transcribe")
         command.set_defaults(text=None, transcripts=None, recogniser=None, srt=None, pool=False)
         if name == "predict":

@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from pathlib import Path
 
+from accent.cli import CORPUS_OPTIONS, given_options
 from accent.config import validate
 from accent.config.file import read_settings
 from accent.corpus.checks import bad_rows, is_good, overview, with_facts
@@ -44,10 +45,7 @@ def _hypotheses(files: dict[str, Path], corpus: Dataset) -> list[str]:
 
 def main(given: argparse.Namespace) -> None:
     """Print the summary of a corpus, or of a config's corpora, and raise every problem."""
-    path = given.corpus
-    options = {
-        name: value for name in ("loader", "pattern", "metadata", "label") if (value := getattr(given, name))
-    }
+    path, options = given.corpus, given_options(given, CORPUS_OPTIONS)
     problems: list[str] = []
     advice = "No problems."
     if path.suffix.lower() in (".yaml", ".yml"):

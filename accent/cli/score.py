@@ -1,19 +1,18 @@
 """`accent score`: any recogniser's word error by accent, from its output alone."""
 
 import argparse
-import json
-import platform
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
-from accent import __version__
+from accent.cli import CORPUS_OPTIONS, given_options
 from accent.config import Settings, validate
 from accent.config.scoring import ScoringSettings
 from accent.corpus.notes import reading
 from accent.errors import AccentError
 from accent.report import page, summary
+from accent.report.about import write_about
 from accent.report.findings import Findings
 from accent.scoring import FILES as SCORING_FILES
 from accent.scoring import results
@@ -53,19 +52,19 @@ def write(folder: Path, settings: Settings, paths: dict[str, Path]) -> None:
     config = settings.model_dump(mode="json", exclude_unset=True) | {
         "hypotheses": {name: str(path) for name, path in paths.items()}
     }
-    versions = {"accent": __version__, "python": platform.python_version(), "numpy": np.__version__}
-    facts = {"synthetic": settings.corpus.loader == "demo", "versions": versions, "config": config}
-    (folder / "about.json").write_text(json.dumps(facts | {"notes": read.notes}, indent=2))
+    synthetic = settings.corpus.loader == "demo"
+    write_about(folder / "about.json", synthetic, {"numpy": np.__version__}, config, read.notes)
     run = Findings(folder / name for name in TABLES)
     page.write(run, folder, {}, {}, None)
 
 
 def main(given: argparse.Namespace) -> None:
-    def options(*names: str) -> dict[str, object]:
-        return {name: value for name in names if (value := getattr(given, name))}
-
-    corpus = {"path": given.corpus, **options("loader", "pattern", "metadata", "label")}
-    config = {"corpus": corpus, "seed": given.seed, "scoring": options(*ScoringSettings.model_fields)}
+    corpus = {"path": given.corpus, **given_options(given, CORPUS_OPTIONS)}
+    config = {
+        "corpus": corpus,
+        "seed": given.seed,
+        "scoring": given_options(given, ScoringSettings.model_fields),
+    }
     settings, paths = validate(config, Path.cwd() / "accent score"), name_systems(given.hypotheses)
     place = ResultsFolder(given.directory)
     if place.made() - set(FILES):

@@ -29,7 +29,7 @@ class PieceLength(NamedTuple):
 
     def pieces(self, speech: Speech) -> list[Speech]:
         """Cutting leaves a transcript no place."""
-        if (count := self.parts(len(speech.samples) / speech.rate)) == 1:
+        if (count := self.parts(speech.seconds)) == 1:
             return [speech]
         return [Speech(samples, speech.rate) for samples in cut_at_pauses(speech.samples, speech.rate, count)]
 

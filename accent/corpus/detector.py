@@ -13,6 +13,7 @@ import numpy as np
 import soxr
 from platformdirs import user_cache_path
 
+from accent.corpus.pauses import whole_frames
 from accent.corpus.spans import seconds_of
 from accent.errors import AccentError
 from accent.files import checksum, load_constants, save_constants
@@ -82,7 +83,7 @@ class Detector:
     def _probabilities(self, samples: np.ndarray, rate: int) -> Iterator[np.ndarray]:
         """Of each frame, a block at a time."""
         step = round(FRAME_SECONDS * rate)
-        frames = samples[: len(samples) // step * step].reshape(-1, step)
+        frames = whole_frames(samples, step)
         if not len(frames):
             return
         blocks = np.split(

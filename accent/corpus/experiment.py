@@ -1,5 +1,6 @@
 """An experiment's shape before any job runs: its datasets and views, folds, and the files of its shards."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -44,6 +45,12 @@ class Experiment:
     def hours(self, dataset: str = WHOLE) -> int:
         """By which jobs' run times scale."""
         return round(self.datasets[dataset].rows["seconds"].sum() / 3600) if dataset in self.datasets else 0
+
+    @cached_property
+    def shard_hours(self) -> int:
+        """Of the longest shard, rounded up, by which its jobs' memory and run times scale."""
+        loaded = (it for it in self.datasets.values() if not it.origin)
+        return math.ceil(max(it.seconds(shard) for it in loaded for shard in it.shards) / 3600) or 1
 
     def shards(self, dataset: str) -> list[str]:
         return self.datasets[dataset].shards if dataset in self.datasets else []

@@ -11,12 +11,13 @@ from pathlib import Path
 import numpy as np
 
 from accent.config.corpus import CorpusSettings
+from accent.corpus.headings import names_of
 from accent.corpus.layouts import AUDIO, passed_over, walk
 from accent.corpus.notes import Reading, current, reading
 from accent.corpus.places import in_archive
 from accent.corpus.probing import named_files
 from accent.corpus.rows import GENDERS, Row, make_row, plain
-from accent.corpus.sheets import names_of, read_sheet
+from accent.corpus.sheets import read_sheet
 from accent.errors import AccentError, place_in, stop
 from accent.paths import WORKFLOW
 from accent.spool import Spool

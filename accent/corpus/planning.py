@@ -25,6 +25,8 @@ from accent.errors import AccentError, stop
 from accent.files import digest
 
 SHARD_SECONDS = 45 * 60
+# A shard's job reads the whole table, and some read a file of every shard. So past this, shards get longer.
+MOST_SHARDS = 64
 AUDIO = ("key", "path", "recipe", "stamp", "start", "end", "channel")
 LABELS = ("id", "speaker", "speaker_key", "accent", "gender", "text", "part", "group", "fold", "fold_name")
 COLUMNS = (*AUDIO, *LABELS, "seconds", "shard", "place", "skippable")
@@ -87,7 +89,7 @@ def make_dataset(
 ) -> Dataset:
     rows = sorted(source.rows, key=lambda row: row.key)
     speakers = list(grouped(rows, "speaker").values())
-    count = min(len(speakers), max(1, math.ceil(sum(row.seconds for row in rows) / SHARD_SECONDS)))
+    count = min(len(speakers), MOST_SHARDS, math.ceil(sum(row.seconds for row in rows) / SHARD_SECONDS) or 1)
     for at, own in enumerate(speakers):
         for row in own:
             row.shard = f"{at * count // len(speakers):03d}"
@@ -97,7 +99,7 @@ def make_dataset(
     problems = ["there is no transcript" if needs_text and not row.text else "" for row in rows]
     least = [least_seconds(row.text, row.seconds) for row in rows]
     table = Table({**columns, "problem": problems, "least_seconds": least})
-    shards = sorted({row.shard for row in rows}, key=int)
+    shards = sorted({row.shard for row in rows})
     dataset = Dataset(table, shards, {}, source.synthetic, source.left_out, notes=source.notes)
     for shard, place in dataset.places.items():
         dataset.audio[shard] = digest([rate, *(table[name][place].tolist() for name in AUDIO)])
@@ -128,7 +130,7 @@ def _clips(corpus: Dataset, cuts: Dataset | None, seed: int) -> Dataset:
     people = clipped_speakers(corpus.rows)
     pieces = [Piece([key], LIMITS[-1], LIMITS[-1], {"clip": LIMITS[-1]}) for key in people["key"].tolist()]
     view = corpus.view(pieces, [seed, pieces, (cuts or corpus).digest(["train", "test"])])
-    return replace(view, shards=sorted(set(people["shard"].tolist()), key=int))
+    return replace(view, shards=sorted(set(people["shard"].tolist())))
 
 
 def _unseen_text(corpus: Dataset, asr: AsrSettings) -> Dataset | None:

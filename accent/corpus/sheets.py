@@ -9,27 +9,11 @@ from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from accent.corpus.headings import ONLY, OTHER_NAMES, find_columns, header_fit, plain_heading, taken_columns
 from accent.corpus.notes import current, note
 from accent.corpus.textfiles import read_bytes, read_lines
 from accent.errors import AccentError
 
-OTHER_NAMES = {
-    "path": "file filename filepath audio audiofile audiopath audiofilepath wav wavfile wavpath recording",
-    "speaker": "speakerid speakername spk spkid talker participant participantid subject subjectid clientid",
-    "accent": "accents accentlabel dialect variety label l1",
-    "id": "utterance utteranceid utt uttid",
-    "gender": "sex",
-    "text": "transcript transcription sentence prompt",
-    "start": "starttime begin onset starts startsec startseconds",
-    "end": "endtime stop offset ends endsec endseconds",
-    "channel": "",
-    "fold": "",
-    "part": "passage task",
-    "group": "",
-    "tier": "",
-}
-PAIRED = {"onset": "end", "offset": "start"}  # alone, these are an age of onset and a shift in time
-ONLY = "="  # before the one heading that will do
 LINES_ABOVE_HEADER = 50
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 LONGEST_CELL = 2**31 - 1
@@ -38,31 +22,6 @@ Records = Iterator[tuple[int, list[str]]]  # the line and the cells of each
 
 class _MisplacedQuote(AccentError):
     pass
-
-
-def names_of(*names: str) -> dict[str, str]:
-    return {name: OTHER_NAMES[name] for name in names}
-
-
-def plain_heading(heading: str) -> str:
-    """A column's name as `OTHER_NAMES` spells them."""
-    return re.sub(r"[\W_]", "", heading.lower())
-
-
-def _columns(header: Sequence[str], names: Mapping[str, str]) -> dict[str, list[int]]:
-    """Where each known column is. Its own name wins over its other names."""
-    plain = list(map(plain_heading, header))
-    found = {}
-    for name, others in names.items():
-        for spellings in [[others[1:]]] if others.startswith(ONLY) else ([name], others.split()):
-            if places := [place for place, cell in enumerate(plain) if cell in spellings]:
-                found[name] = places
-                break
-    return {
-        name: wanted
-        for name, places in found.items()
-        if (wanted := [at for at in places if PAIRED.get(plain[at], name) in found])
-    }
 
 
 def _swallows_rows(cells: Sequence[str], delimiter: str) -> bool:
@@ -111,12 +70,6 @@ def _is_quoted(path: Path, top: int) -> bool:
     return True
 
 
-def _fit(header: Sequence[str], required: Sequence[str], names: Mapping[str, str]) -> tuple[bool, int, bool]:
-    """How much a line looks like the header."""
-    columns = _columns(header, names)
-    return set(required) <= set(columns), len(columns), len(header) > 1
-
-
 def _from_text(
     path: Path, required: Sequence[str], names: Mapping[str, str], quoted: bool
 ) -> tuple[Records, str]:
@@ -127,7 +80,7 @@ def _from_text(
         for delimiter in "\t,;"
         for cells in csv.reader([line[: 1 << 16].rstrip("\n")], delimiter=delimiter, skipinitialspace=True)
     ]
-    top, delimiter, header = max(candidates, key=lambda it: _fit(it[2], required, names))
+    top, delimiter, header = max(candidates, key=lambda it: header_fit(it[2], required, names))
     below = _records(path, top, delimiter, quoted and (delimiter != "\t" or _is_quoted(path, top)))
     return itertools.chain([(top, header)], below), delimiter
 
@@ -156,21 +109,16 @@ def _from_workbook(path: Path, required: Sequence[str], names: Mapping[str, str]
     """The header and all below it, from the one sheet that has the required columns."""
     tables = {}
     for name, rows in _sheets(path).items():
-        top = max(range(min(len(rows), LINES_ABOVE_HEADER)), key=lambda at: _fit(rows[at], required, names))
+        top = max(
+            range(min(len(rows), LINES_ABOVE_HEADER)), key=lambda at: header_fit(rows[at], required, names)
+        )
         tables[name] = list(enumerate(rows, 1))[top:]
-    fits = {name: _fit(table[0][1], required, names) for name, table in tables.items()}
+    fits = {name: header_fit(table[0][1], required, names) for name, table in tables.items()}
     if len(best := [name for name, fit in fits.items() if fit[0]]) > 1:
         raise AccentError(
             f'{path.name}: the sheets "{best[0]}" and "{best[1]}" could each be the table. Keep one.'
         )
     return iter(tables[max(fits, key=fits.__getitem__)])
-
-
-def _taken(header: Sequence[str], columns: Mapping[int, str]) -> str:
-    cells = [(cell.strip(), columns.get(at)) for at, cell in enumerate(header) if cell.strip()]
-    used = ", ".join(cell if cell == name else f'"{cell}" as {name}' for cell, name in cells if name)
-    unused = ", ".join(f'"{cell}"' for cell, name in cells if not name)
-    return f"took the columns {used}" + (f", and not {unused}" if unused else "")
 
 
 def read_sheet(
@@ -195,7 +143,7 @@ def read_sheet(
     top, header = next(records)
     if headings is not None:
         headings += header
-    columns = _columns(header, names)
+    columns = find_columns(header, names)
     if label and "accent" in columns:
         current().labelled.add(path)
     if missing := [name for name in required if name not in columns]:
@@ -210,7 +158,7 @@ def read_sheet(
             raise AccentError(
                 f'{path.name} line {top}: {both} could each be the {name}. Call only one "{name}".'
             )
-    note(f"{path.name}: {_taken(header, {at: name for name, (at,) in columns.items()})}.")
+    note(f"{path.name}: {taken_columns(header, {at: name for name, (at,) in columns.items()})}.")
     for line, cells in records:
         if not "".join(cells).strip() or cells == header:
             continue

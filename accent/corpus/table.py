@@ -28,6 +28,15 @@ class Speech(NamedTuple):
     text: str = ""
     spans: np.ndarray | None = None  # (spans, 2): from when to when there is speech, if that has been found
 
+    @property
+    def seconds(self) -> float:
+        return len(self.samples) / self.rate
+
+    @property
+    def spoken_spans(self) -> np.ndarray:
+        """`spans`, or the whole if none is known."""
+        return self.spans if self.spans is not None and len(self.spans) else np.array([[0, self.seconds]])
+
 
 def column(name: str, values: ArrayLike) -> np.ndarray:
     """Fixed-width strings would pad every transcript to the longest one."""

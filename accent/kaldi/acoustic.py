@@ -31,8 +31,8 @@ class Transitions:
     @classmethod
     def decode(cls, reader: Reader) -> "Transitions":
         reader.expect("<TransitionModel>", "<Topology>")
-        read_integers(reader)
-        entry_of_phone = read_integers(reader)
+        reader.integers()
+        entry_of_phone = reader.integers()
         entries = []
         for _ in range(reader.integer()):
             states = []
@@ -42,7 +42,7 @@ class Transitions:
             entries.append(states)
         reader.expect("</Topology>", "<Triples>")
         rows = [(0, 0, 0, False, False)]
-        for phone, state, pdf in read_marked_integers(reader, 3 * reader.integer()).reshape(-1, 3).tolist():
+        for phone, state, pdf in reader.marked_integers(3 * reader.integer()).reshape(-1, 3).tolist():
             states = entries[entry_of_phone[phone]]
             rows += [(pdf, phone, state, to == state, to == len(states) - 1) for to in states[state]]
         reader.expect("</Triples>", "<LogProbs>")
@@ -92,13 +92,3 @@ class AcousticModel:
             np.concatenate([state.variances for state in states]),
         )
         return cls(transitions, gaussians, np.array([len(state.weights) for state in states]))
-
-
-def read_integers(reader: Reader) -> np.ndarray:
-    """A vector of integers, which Kaldi writes as one block after its length."""
-    return reader.take(4 * reader.integer()).view("<i4")
-
-
-def read_marked_integers(reader: Reader, count: int) -> np.ndarray:
-    """A run of integers that Kaldi wrote one by one, each after a byte that gives its size."""
-    return reader.take(5 * count).view("i1,<i4")["f1"].astype(int)

@@ -38,6 +38,14 @@ class Reader:
     def integer(self) -> int:
         return struct.unpack("<xi", self.take(5).tobytes())[0]
 
+    def integers(self) -> np.ndarray:
+        """A vector of them, which Kaldi writes as one block after its length."""
+        return self.take(4 * self.integer()).view("<i4")
+
+    def marked_integers(self, count: int) -> np.ndarray:
+        """A run of them that Kaldi wrote one by one, each after a byte that gives its size."""
+        return self.take(5 * count).view("i1,<i4")["f1"].astype(int)
+
     def real(self) -> float:
         size = int(self.take(1)[0])
         return float(self.take(size).view(f"<f{size}")[0])

@@ -4,7 +4,6 @@ import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from accent.corpus.cuts import PieceLength
 from accent.corpus.detector import Detector
 from accent.errors import AccentError
 from accent.files import checksum, digest, read_json, write_json
+from accent.model import format_1
 from accent.parallel import ordered_map
 from accent.recognition.conditions import BEST
 from accent.recognition.recogniser import prefix_of, recogniser
@@ -92,10 +92,5 @@ def verify(folder: Path, threads: int = 1) -> Contents:
     for (name, expected), now in zip(index["sha256"].items(), found, strict=True):
         if now != expected:
             raise damaged(f"{name} has changed")
-    contents = index["contents"] if index["format"] > 1 else _from_format_1(**index["contents"])
+    contents = index["contents"] if index["format"] > 1 else format_1.contents(**index["contents"])
     return Contents(**contents | {"piece_length": PieceLength(*contents["piece_length"])})
-
-
-def _from_format_1(chunk_seconds: float | None, **contents: Any) -> dict[str, Any]:
-    piece_length = (1.5 * chunk_seconds, chunk_seconds) if chunk_seconds else (120, 30)
-    return contents | {"piece_length": piece_length, "recognisers": ["kaldi"] * ("asr" in contents["parts"])}

@@ -12,8 +12,8 @@ from accent.corpus.detector import Detector
 from accent.corpus.places import bytes_at
 from accent.corpus.spans import seconds_of
 from accent.corpus.table import Speech
+from accent.model import format_1
 from accent.model.folder import Contents
-from accent.model.recordings import speech_seconds
 from accent.recognition.subtitles import Segment
 
 WORD_SECONDS = 0.1  # less speech than this is not transcribed
@@ -54,9 +54,8 @@ class Listener:
     def _measured(self, samples: np.ndarray, text: str) -> tuple[Speech, float]:
         rate = self.contents.rate
         spans = self.detector.spans(samples, rate) if self.detector else None
-        return Speech(samples, rate, text, spans), speech_seconds(
-            samples, rate
-        ) if spans is None else seconds_of(spans)
+        seconds = format_1.speech_seconds(samples, rate) if spans is None else seconds_of(spans)
+        return Speech(samples, rate, text, spans), seconds
 
     def _shortfall(self, seconds: float) -> str:
         least = self.contents.least_seconds

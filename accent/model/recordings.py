@@ -1,21 +1,18 @@
-"""New recordings: finding them, what a table says of them, and how much speech they hold."""
+"""New recordings: finding them, and what a table says of them."""
 
 import logging
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
+from accent.corpus.headings import names_of
 from accent.corpus.layouts import AUDIO, passed_over, walk
 from accent.corpus.notes import reading
 from accent.corpus.places import on_disk
-from accent.corpus.sheets import names_of, read_sheet
+from accent.corpus.sheets import read_sheet
 from accent.errors import AccentError
 
 log = logging.getLogger(__name__)
-FRAME_SECONDS = 0.03
-ABOVE_FLOOR = 4  # 6 dB
 
 
 def find(places: Iterable[str | os.PathLike[str]]) -> list[Path]:
@@ -49,12 +46,3 @@ def read_column(table: Path, recordings: Iterable[Path], name: str, needed: bool
         raise AccentError(f"{table} names none of the recordings. Its paths start at its own folder.")
     log.warning("%s It names %d of the %d recordings.", *read.notes, len(cells), len(given))
     return cells
-
-
-def speech_seconds(samples: np.ndarray, rate: int) -> float:
-    """As format-1 models measure it: the time that stands clear of the recording's own noise floor."""
-    step = round(FRAME_SECONDS * rate)
-    frames = samples[: len(samples) // step * step].reshape(-1, step).astype(np.float32)
-    power = np.diff(frames, axis=1).var(axis=1)  # the difference keeps rumble from passing for speech
-    power = power[power > 4]  # dithered digital silence is no floor
-    return FRAME_SECONDS * int((power > ABOVE_FLOOR * np.quantile(power, 0.05)).sum()) if len(power) else 0.0

@@ -172,7 +172,7 @@ class Model:
         for one in heard:
             batch.append(one)
             held = one.spoken or one.identified
-            seconds += len(held.samples) / held.rate if held else 0
+            seconds += held.seconds if held else 0
             if seconds >= BATCH_SECONDS:
                 yield batch
                 batch, seconds = [], 0.0
@@ -202,7 +202,7 @@ class Model:
         needing_text = [name for name, record in self.identifier.families.items() if record.needs_text]
         for row, (answer, one) in enumerate(usable):
             if one.text and not (needing_text and all(given(scores[name][row]) for name in needing_text)):
-                cut = self.contents.piece_length.parts(len(one.samples) / one.rate) > 1
+                cut = self.contents.piece_length.parts(one.seconds) > 1
                 cause = "the recording is too long" if cut else "it would not align"
                 answer.add_note(f"transcript not used: {cause if needing_text else 'no family needs one'}")
             if given(fused[row]):

@@ -27,10 +27,10 @@ class Choice:
     weights: dict[str, float] = field(compare=False)  # by speaker key; none leaves the baseline as it is
     seconds: float = field(default=0.0, compare=False)
     backoff: str = field(default="", compare=False)  # what was used in place of what was asked for
-    name: str = ""  # a digest of the weights
+    name: str = field(init=False)  # a digest of the weights
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "name", self.name or digest(self.weights))
+        object.__setattr__(self, "name", digest(self.weights))
 
 
 def speakers_of(rows: Table) -> list[Speaker]:

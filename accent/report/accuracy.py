@@ -167,10 +167,3 @@ class Results:
                 for accent, own in counts.iterrows()
                 for predicted, n in own.items()
             )
-
-
-def corpus_rows(table: Table) -> Iterator[Row]:
-    for accent, own in pd.DataFrame(table.columns).groupby("accent"):
-        genders = own.drop_duplicates("speaker_key")["gender"].tolist()
-        minutes = round(own["seconds"].sum() / 60, 2)
-        yield accent, len(genders), genders.count("f"), genders.count("m"), len(own), minutes

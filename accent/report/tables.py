@@ -18,8 +18,9 @@ PAPER_ROWS = {
 
 
 def corpus(run: Findings) -> Sheet:
-    rows = [[*list(row.values())[:-1], decimals(row["minutes"])] for row in run.table("corpus")]
-    return Sheet("The corpus.", ["accent", "speakers", "female", "male", "utterances", "minutes"], rows)
+    found = run.table("corpus")
+    rows = [[*list(row.values())[:-1], decimals(row["minutes"])] for row in found]
+    return Sheet("The corpus.", list(found[0]) if found else [], rows)
 
 
 def accuracy(run: Findings) -> Sheet:

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from accent.corpus.headings import OTHER_NAMES
 from accent.corpus.rows import FIELDS
-from accent.corpus.sheets import OTHER_NAMES, read_sheet
+from accent.corpus.sheets import read_sheet
 
 NAMES = {name: others for name, others in OTHER_NAMES.items() if name in FIELDS}
 NAMES["text"] += " reference ref groundtruth"

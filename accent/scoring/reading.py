@@ -8,9 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from accent.corpus.headings import OTHER_NAMES, plain_heading
 from accent.corpus.labels import MasterLabels, htk_words
 from accent.corpus.layouts import find
-from accent.corpus.sheets import LINES_ABOVE_HEADER, OTHER_NAMES, plain_heading, read_sheet
+from accent.corpus.sheets import LINES_ABOVE_HEADER, read_sheet
 from accent.corpus.table import Table
 from accent.corpus.text import normalise
 from accent.corpus.textfiles import read_text

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from accent.config.corpus import CorpusSettings
+from accent.corpus.headings import OTHER_NAMES, plain_heading
 from accent.corpus.loading import load_rows
 from accent.corpus.notes import current
 from accent.corpus.rows import plain, tidy
 from accent.corpus.selection import kept, select
-from accent.corpus.sheets import OTHER_NAMES, plain_heading, read_sheet
+from accent.corpus.sheets import read_sheet
 from accent.corpus.table import Table
 from accent.errors import AccentError, stop
 from accent.scoring import manifest

@@ -16,7 +16,7 @@ from accent.workflow.code import Code
 KALDI = str(WORKFLOW / "envs" / "kaldi.yaml")
 # Left alone, glibc returns each large array's memory to the system, and pays to get it back for the next.
 RUN = "MALLOC_MMAP_THRESHOLD_=33554432 MALLOC_TRIM_THRESHOLD_=67108864 "
-# The call is no argument, since one may hold only 128 kB, and a thousand shards' files take more.
+# The call is no argument, since one may hold only 128 kB, and a large corpus's settings can take more.
 RUN += "{params.python:q} -m accent.workflow.runner {params.step} {log:q} <<< {params.settings}+{params.job}"
 
 

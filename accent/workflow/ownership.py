@@ -7,7 +7,6 @@ are never touched. Ours are moved to `earlier-results/` once they no longer belo
 import contextlib
 import itertools
 import os
-import re
 import shutil
 import sys
 import time
@@ -17,21 +16,11 @@ from typing import Any
 
 from accent.errors import stop
 from accent.files import checksum, read_json, write_json
+from accent.workflow import unrecorded
 
 RECORDS, EARLIER, MODEL = ".made", "earlier-results", "model"
 REFUSAL = "and this run would replace it. Move it away, or use another --directory."
 LITTER = (".snakemake_timestamp", ".DS_Store", "Thumbs.db", "desktop.ini")
-# Release 0.1.0 kept no records. These are the names that it wrote, beside those that its model lists.
-UNRECORDED = re.compile(
-    r"""(accuracy|predictions|comparisons|confusions|gender|seconds|distinctive|checks|duplicates|corpus
-        |rejected|wer|conditions|wer_tests|text_overlap|backoffs|asr_problems|missing_words)\.tsv
-    |about\.json|report\.html|model/model\.json
-    |figures/(projections|grid|confusions|seconds|wer_by_accent|wer_by_seconds)\.pdf
-    |tables/(corpus|accuracy|votes|comparisons|wer|wer_tests|distinctive)\.tex
-    |transcripts/(summary|forced|(native-)?reference|[ABS][012S](-\d+)*|pooled|mixed|best|native)
-        \.(txt|mlf|trn|align|ctm)""",
-    re.VERBOSE,
-)
 
 
 def files_in(place: Path) -> list[Path]:
@@ -46,26 +35,11 @@ class ResultsFolder:
     def __init__(self, root: Path = Path()) -> None:
         self.root, self.folder, self.records = root, root / "results", root / "results" / RECORDS
 
-    def _released(self) -> dict[str, Any]:
-        """The records that release 0.1.0 would have kept, if it wrote here."""
-        signs, listed = {"rejected.tsv": b"id\tpath\treason\n", "about.json": b'{\n  "synthetic": '}, set()
-        unrecorded = (name for name in signs if not (self.records / f"{name}.json").exists())
-        if not any(
-            file.read_bytes().startswith(signs[name])
-            for name in unrecorded
-            for file in self.folder.glob(name)
-        ):
-            return {}
-        with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-            listed = {f"{MODEL}/{name}" for name in read_json(self.folder / MODEL / "model.json")["sha256"]}
-        names = (path.relative_to(self.folder).as_posix() for path in files_in(self.folder))
-        ours = [name for name in names if UNRECORDED.fullmatch(name) or name in listed]
-        ours.sort(key=lambda name: name in signs)  # they must be the last to go
-        grouped = itertools.groupby(ours, lambda name: name.partition("/")[0])
-        return {top: {"edition": [], "files": dict.fromkeys(own)} for top, own in grouped}
-
     def _records(self) -> dict[str, Any]:
-        return self._released() | {path.stem: read_json(path) for path in sorted(self.records.glob("*.json"))}
+        records = {path.stem: read_json(path) for path in sorted(self.records.glob("*.json"))}
+        if not unrecorded.has_written(self.folder, records):
+            return records
+        return unrecorded.records(self.folder, files_in(self.folder)) | records
 
     def _intact(self, name: str, stamp: list[Any] | None) -> bool:
         if not (path := self.folder / name).is_file():

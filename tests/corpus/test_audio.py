@@ -8,7 +8,7 @@ from support import read_speech, spoken
 from accent.corpus import audio, media
 from accent.corpus.audio import BadAudio, read_recording
 from accent.corpus.places import bytes_at
-from accent.model.recordings import speech_seconds
+from accent.model.format_1 import speech_seconds
 
 SHORTEN = (
     b"NIST_1A\n   1024\nchannel_count -i 1\nsample_rate -i 16000\nsample_n_bytes -i 2\n"

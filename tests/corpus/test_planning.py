@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from accent.corpus import planning
 from accent.corpus.checks import with_facts
+from accent.corpus.experiment import Experiment
 from accent.corpus.folds import deal, inner_folds
 from accent.corpus.table import Table, places_of
 from accent.errors import AccentError
@@ -49,10 +50,16 @@ def test_inner_folds_keep_a_group_together_unless_it_has_all_of_an_accent():
     }
 
 
-def test_past_a_thousand_shards_they_stay_in_key_order(planned, monkeypatch):
-    monkeypatch.setattr(planning, "SHARD_SECONDS", 1)
-    corpus = planned([{"path": n, "speaker": n, "accent": n % 2, "end": 2} for n in range(1100)])[0]["corpus"]
-    assert corpus.shards == corpus.rows["shard"].tolist() and corpus.shards[999:1001] == ["999", "1000"]
+def test_past_the_most_shards_they_get_longer_and_their_jobs_ask_for_more(planned):
+    found = {}
+    for count in (70, 700):
+        datasets, rate = planned(
+            [{"path": n, "speaker": n, "accent": n % 2, "end": 1300} for n in range(count)]
+        )
+        shards = datasets["corpus"].rows["shard"].tolist()
+        assert shards == sorted(shards) and sorted(set(shards)) == datasets["corpus"].shards
+        found[count] = len(set(shards)), Experiment(None, datasets, rate).shard_hours
+    assert found == {70: (34, 2), 700: (planning.MOST_SHARDS, 4)}
     assert places_of(["b", "c", "a"], ["a", "b"]).tolist() == [2, 0]
 
 

@@ -209,6 +209,18 @@ def test_the_models_that_a_fold_shares_are_those_that_a_job_would_make(recognise
     assert ready.counts.read.cache_info().misses == 0 < fresh.counts.read.cache_info().misses
 
 
+def test_a_speaker_who_is_taken_out_of_a_sum_leaves_no_trace(recognised, monkeypatch):
+    monkeypatch.setattr("accent.recognition.gmm.speakers.NEIGHBOURS", 2)
+    counts = list(recognised.work.glob("asr/corpus/*/counts.npz"))
+    running, fresh = (SpeakerModels(recognised.baseline, counts, 500, None) for _ in range(2))
+    first, second, *rest = sorted(running.counts)
+    running(dict.fromkeys([first, *rest], 0.7))
+    reads = running.counts.read.cache_info()
+    one, other = (it._sum(dict.fromkeys([second, *rest], 0.7)) for it in (running, fresh))
+    assert np.array_equal(one.gaussians, other.gaussians) and np.allclose(one.sums, other.sums, 1e-6, 1e-9)
+    assert sum(running.counts.read.cache_info()[:2]) - sum(reads[:2]) == 2
+
+
 def test_a_saved_recogniser_says_of_one_file_what_cross_validation_scored(recognised, tmp_path):
     moved = shutil.copytree(recognised.work / "recognition/kaldi/0/model", tmp_path / "ark:a | b, $c")
     fused, found = load_scores(recognised.work / "fusion/0/scores.npz")[0], outcomes(recognised)

@@ -6,8 +6,10 @@ import soundfile
 import soxr
 from scipy.signal import lfilter
 
+from accent.corpus import spectra
 from accent.corpus.spectra import band_energies, copies, fingerprint
 from accent.corpus.table import Table
+from accent.identification.backends.fitted import unit
 from accent.report.checks import grouped
 
 RATE = 8000
@@ -38,6 +40,19 @@ def test_a_copy_under_another_speaker_is_found(change):
     prints = np.array([fingerprint(band_energies((r * 32767).astype(np.int16), RATE)) for r in recordings])
     seconds = np.array([len(recording) / RATE for recording in recordings])
     assert [pair[:2] for pair in copies(prints, seconds, np.array([*range(21), 7]))] == [(3, 20)]
+
+
+def test_among_many_rows_of_one_length_hashing_finds_what_comparing_all_does(monkeypatch):
+    chance = np.random.default_rng(0)
+    prints = unit(chance.standard_normal((6000, 256)) + chance.standard_normal(256)).astype(np.float32)
+    prints[:300] = unit(prints[300:600] + 0.011 * chance.standard_normal((300, 256)))
+    given = prints, np.full(6000, 3.0), np.arange(6000)
+    assert len(list(spectra._bucketings(*given[:2]))) > 1
+    hashed = copies(*given)
+    monkeypatch.setattr(spectra, "MOST_RIVALS", 6000)
+    assert (
+        [it[:2] for it in hashed] == [it[:2] for it in copies(*given)] == [(n, n + 300) for n in range(300)]
+    )
 
 
 @pytest.mark.parametrize(

@@ -90,12 +90,7 @@ class Pooling:
 
     def parts(self, speech: Speech, stretches: Callable[[np.ndarray, int], Stretches]) -> list[Embedding]:
         """Windows are counted from the first speech, so the opening of a row has the row's first windows."""
-        samples, rate = speech.samples, speech.rate
-        spans = (
-            speech.spans
-            if speech.spans is not None and len(speech.spans)
-            else np.array([[0, len(samples) / rate]])
-        )
+        samples, rate, spans = speech.samples, speech.rate, speech.spoken_spans
         spoken, step = spoken_part(spans, len(samples), rate), self.window_seconds * rate
         edges = [
             spoken.start,

@@ -48,8 +48,11 @@ def prepared(experiment: "Experiment", fold: str = ALL) -> Prepared:
         {"search": asr.decoding.search(asr.lm.corpus_text == "all"), "min_frames": asr.adaptation.min_frames},
         mem_mb=1300
         + _gaussians(experiment) // 25  # some tens of adapted models
-        + 60 * experiment.hours()
+        + 60 * min(experiment.hours(), 10)  # the speakers' statistics that are kept
+        + 200 * experiment.shard_hours
+        + experiment.size // 100
         + arpa_mb(experiment),
+        minutes=60 * experiment.shard_hours + experiment.hours() // 10,
         offers={
             "results": [f"results/{name}.tsv" for name in TABLES],
             "phonetics": PHONETICS * any(experiment.datasets[WHOLE].rows["text"]),

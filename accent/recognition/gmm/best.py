@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 
 from accent.acoustic.baseline import Baseline
-from accent.acoustic.counts import Counts, accumulate, add, read_counts
+from accent.acoustic.counts import Counts, accumulate, add
 from accent.acoustic.mllr import Mllr
 from accent.files import load_constants, read_json, save_constants, write_json
 from accent.kaldi.acoustic import AcousticModel
+from accent.recognition.gmm import format_1
 from accent.recognition.gmm.decoding import Decoder, Scorers
 from accent.recognition.gmm.map import log_likelihood, scale_variances
 from accent.recognition.gmm.states import StateScorer, turns
@@ -158,11 +159,10 @@ class Best:
             for gender, (means, variances) in arrays.items()
         }
         adapting = load_constants(folder, Adapting)
-        if "accent_prior" in description:  # a format-1 model holds the counts
-            with np.load(folder / "accents.npz") as file:
-                names = {entry.partition(".")[0] for entry in file}
-                counts = {(it.split("-")[0], int(it.split("-")[1])): read_counts(file, it) for it in names}
-            return cls.of(baseline, models, counts, description["accent_prior"], adapting)
+        if "accent_prior" in description:
+            return cls.of(
+                baseline, models, format_1.accent_counts(folder), description["accent_prior"], adapting
+            )
         with np.load(folder / "moves.npz") as file:
             moves = {gender: file[gender].astype(np.float32) for gender in models}
         return cls(baseline, models, moves, description["frames"], adapting)

@@ -48,7 +48,7 @@ class GmmTranscriber:
         def words(batch: slice) -> list[Decoded | None]:
             return self.best.transcribe(self.decoder, self.baseline.features(speech[batch]), accents[batch])
 
-        seconds = [len(one.samples) / one.rate for one in speech]
+        seconds = [one.seconds for one in speech]
         batches = weighed_blocks(seconds, min(BATCH_SECONDS, sum(seconds) / threads))
         return [
             found.text if found else None for own in ordered_map(words, batches, threads) for found in own

@@ -53,8 +53,8 @@ def _prepared(experiment: "Experiment", fold: str) -> Prepared:
     return Prepared(
         {"whisper": WHISPER, "caches": caches(experiment), "adapters": adapters},
         {"language": language(experiment), "rate": experiment.rate},
-        MEM_MB,
-        minutes=120,
+        MEM_MB + 200 * experiment.shard_hours + experiment.size // 100,
+        minutes=120 * experiment.shard_hours,
         offers={"whisper": [WHISPER]},
         fit_files={"best": f"work/neural/{fold}/best"},
     )

@@ -63,7 +63,8 @@ class Decoder:
         ]
         self.weights, self.words = weights, weights.stored["embed_tokens.weight"].to(self.device)
         self.positions, self.norm = weights.floats("embed_positions.weight"), weights.norm("layer_norm")
-        self.timing = [[head for at, head in timing_heads if at == n] for n in range(len(self.layers))]
+        by_layer = ([head for at, head in timing_heads if at == n] for n in range(len(self.layers)))
+        self.timing = [torch.tensor(heads, dtype=torch.long, device=self.device) for heads in by_layer]
         self.tail = self.row(weights.floats("tail"), {})
 
     @cached_property
@@ -133,20 +134,18 @@ class Decoder:
         queries = queries * queries.shape[2] ** -0.5
         tail_keys, tail_values = self.tail.memory[number]
         tail_scores = _blockwise(queries, tail_keys.mT).split(counts, 1)
-        heard, left = [], []
+        heard, left, timing = [], [], self.timing[number]
         for row, query, scores in zip(rows, queries.split(counts, 1), tail_scores, strict=True):
             (keys, values), frames = row.memory[number], row.frames
             weights = torch.cat([query.contiguous() @ keys.mT, scores[..., frames:]], 2).softmax(2)
             own, rest = weights.split([frames, weights.shape[2] - frames], 2)
             heard.append(own @ values)
             left.append(functional.pad(rest, (frames, 0)))
-            if self.timing[number] and not torch.is_grad_enabled():
-                row.attention.append(own[:, -1])
+            if len(timing) and not torch.is_grad_enabled():
+                row.attention.append(own[:, -1].index_select(0, timing).sum(0))
         return (torch.cat(heard, 1) + _blockwise(torch.cat(left, 1), tail_values)).transpose(0, 1).flatten(1)
 
     def attention(self, row: Row) -> Tensor:
         """(steps, frames): where the timing heads listened during a search."""
-        used = [heads for heads in self.timing if heads]
-        return sum(
-            torch.stack(row.attention[at :: len(used)])[:, heads].sum(1) for at, heads in enumerate(used)
-        )
+        layers = sum(len(heads) > 0 for heads in self.timing)
+        return torch.stack(row.attention).unflatten(0, (-1, layers)).sum(1)

@@ -28,14 +28,9 @@ SPEAKERS = 100
 
 def probabilities(whisper: Whisper, speech: Speech, seconds: float) -> dict[str, float]:
     """Of each language, from so much of the speech without its pauses."""
-    spans = (
-        speech.spans
-        if speech.spans is not None and len(speech.spans)
-        else [(0, len(speech.samples) / speech.rate)]
-    )
     stretches = [
         speech.samples[max(0, int((start - 0.05) * speech.rate)) : int(end * speech.rate)]
-        for start, end in spans
+        for start, end in speech.spoken_spans
     ]
     prompts = whisper.constants.prompts
     with torch.inference_mode():
@@ -61,7 +56,7 @@ class Languages:
             own = sum(found[name] for name in self.known)
             if own >= self.doubt or len(speech.samples) <= seconds * speech.rate:
                 break
-        heard = len(speech.samples) / speech.rate if speech.spans is None else seconds_of(speech.spans)
+        heard = speech.seconds if speech.spans is None else seconds_of(speech.spans)
         other = max(sorted(found.keys() - self.known), key=found.__getitem__, default="")
         return own / min(1, (heard + 1e-9) / self.sure_seconds) ** 0.5, other
 

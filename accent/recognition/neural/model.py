@@ -64,7 +64,7 @@ class WhisperTranscriber:
 
     def _familiar(self, speech: Speech) -> bool:
         """Adapters that have heard only short clips end a long one early."""
-        return min(len(speech.samples) / speech.rate, self.whisper.constants.piece_seconds) <= self.longest
+        return min(speech.seconds, self.whisper.constants.piece_seconds) <= self.longest
 
     def _as_trained(self, speech: Speech) -> Speech:
         """Adapters were checked only on the experiment's band. Whisper alone gains from a wider one."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from accent.corpus.pauses import cut_at_pauses
+from accent.corpus.pauses import cut_at_pauses, whole_frames
 
 FRAME_SECONDS = 0.04
 SMOOTHED_FRAMES = 3
@@ -16,7 +16,7 @@ FLOOR = 1e-4  # leakage from a loud band flickers below this share of it
 def varies(samples: np.ndarray, rate: int, decibels: float) -> bool:
     """Whether any band ever rises this far over its quiet level. Silence, hiss, hum and tones do not."""
     size = round(FRAME_SECONDS * rate)
-    frames = samples[: len(samples) // size * size].reshape(-1, size)
+    frames = whole_frames(samples, size)
     if len(frames) <= SMOOTHED_FRAMES:
         return False
     power = np.abs(np.fft.rfft(frames * np.hanning(size))) ** 2

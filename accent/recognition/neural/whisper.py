@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import islice, repeat
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakValueDictionary
@@ -27,7 +27,7 @@ from accent.recognition.neural.segments import peaks, segments
 from accent.recognition.subtitles import Segment
 
 BATCH = 16
-BATCH_BYTES = 1 << 29  # of keys and values, for each thread
+HELD_BYTES = 500_000_000  # of keys and values: in one batch of `decode`, and in all of those of `transcribe`
 
 
 class Piece(NamedTuple):
@@ -70,7 +70,7 @@ class Whisper:
         self, speech: Iterable[Speech], mixes: Iterable[Mix] | None = None, threads: int = 1
     ) -> list[list[Segment]]:
         """Each utterance's segments, heard through its own mix of adapters."""
-        return self._run(map(self._cut, speech), mixes, threads)
+        return self._run(map(self._cut, speech), mixes, threads, HELD_BYTES // threads)
 
     def pieces(self, speech: Speech) -> list[Piece]:
         """The half of the work that is the same for all adapters."""
@@ -83,7 +83,7 @@ class Whisper:
         ready: Iterable[_Pending] = (
             [(p.end - p.start, partial(Piece, *p)) for p in pieces] for pieces in utterances
         )
-        return self._run(ready, mixes, threads)
+        return self._run(ready, mixes, threads, HELD_BYTES)
 
     def row(self, piece: Piece, adapter: Adapter) -> Row:
         """The rest of the encoder."""
@@ -104,11 +104,13 @@ class Whisper:
         wanted, window = self.encoder.rate, self.encoder.rate * self.encoder.seconds
         wave = soxr.resample(samples.astype(np.float32) / 32768, rate, wanted)
         wave = np.pad(wave, (0, round(self.constants.padding_seconds * wanted)))[:window]
-        states = self.encoder.run(wave, self.upper.start)[-1][0]
+        states = self.encoder.first(wave)
+        for number in range(self.upper.start):
+            states = self.encoder.layer(number, states)[0]
         return Piece(first / rate, (first + len(samples)) / rate, states.half().cpu().numpy())
 
     def _run(
-        self, utterances: Iterable[_Pending], mixes: Iterable[Mix] | None, threads: int
+        self, utterances: Iterable[_Pending], mixes: Iterable[Mix] | None, threads: int, batch_bytes: int
     ) -> list[list[Segment]]:
         found: list[list[Segment]] = []
 
@@ -118,21 +120,20 @@ class Whisper:
                 found.append([])
                 yield from (_Job(len(found) - 1, seconds, piece, mix) for seconds, piece in pieces)
 
-        for batch in ordered_map(self._decode, self._batches(jobs()), threads):
+        for batch in ordered_map(self._decode, self._batches(jobs(), batch_bytes), threads):
             for utterance, own in batch:
                 found[utterance] += own
         return found
 
-    def _batches(self, jobs: Iterator[_Job]) -> Iterator[list[_Job]]:
-        """They never depend on the number of threads."""
+    def _batches(self, jobs: Iterator[_Job], most: int) -> Iterator[list[_Job]]:
         a_second = 8 * len(self.decoder.layers) * self.encoder.width * self.frame_rate
-        for first in jobs:
-            batch = [first]
-            for job in islice(jobs, BATCH - 1):
-                batch.append(job)
-                if a_second * sum(job.seconds for job in batch) > BATCH_BYTES:
-                    break
-            yield batch
+        batch: list[_Job] = []
+        for job in jobs:
+            if batch and (len(batch) == BATCH or a_second * sum(it.seconds for it in [*batch, job]) > most):
+                yield batch
+                batch = []
+            batch.append(job)
+        yield from [batch] * bool(batch)
 
     def _decode(self, batch: list[_Job]) -> list[tuple[int, list[Segment]]]:
         with torch.inference_mode():

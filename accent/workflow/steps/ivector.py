@@ -17,16 +17,21 @@ from accent.identification.ivector.training import ExtractorTraining, train_ubm,
 from accent.identification.ivector.ubm import Statistics
 from accent.kaldi.archives import read_halves, stream, write_halves
 from accent.kaldi.gmm import DiagonalGmm
-from accent.kaldi.waves import stream_waves
+from accent.kaldi.waves import find_waves
+from accent.parallel import weighed_blocks
 
+HELD_SECONDS = 1800
 PLOTTED_ROWS = 600
 
 
 def compute_features(waves: Path, rate: int, feats: Path, lengths: Path) -> None:
-    computed = dict(features(dict(stream_waves([waves])), rate))
+    found, counts = list(find_waves(waves).items()), dict[str, int]()
     with feats.open("wb") as file:
-        write_halves(file, computed.items())
-    write_json(lengths, {key: len(frames) for key, frames in computed.items()})
+        for block in weighed_blocks([wave.length / rate for _, wave in found], HELD_SECONDS):
+            computed = dict(features({key: wave.read() for key, wave in found[block]}, rate))
+            write_halves(file, computed.items())
+            counts |= {key: len(frames) for key, frames in computed.items()}
+    write_json(lengths, counts)
 
 
 def _sample(table: Table, fold: str, feats: list[Path], lengths: list[Path], size: int) -> np.ndarray:

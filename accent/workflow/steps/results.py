@@ -1,20 +1,18 @@
 """The tables of accent identification, and what a run was run on."""
 
-import json
-import platform
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from accent import __version__
 from accent.corpus.table import Table
 from accent.identification.fusion.model import Fusions
 from accent.identification.rows import HeardTable
 from accent.identification.scores import load_scores
 from accent.identification.validation import CLIP_SCORES
 from accent.report import lengths, novelty
-from accent.report.accuracy import PREDICTIONS, Results, corpus_rows
+from accent.report.about import CORPUS, corpus_rows, write_about
+from accent.report.accuracy import PREDICTIONS, Results
 from accent.report.speakers import SPEAKERS, speaker_rows
 from accent.scoring.statistics import INTERVAL
 from accent.tsv import read_tsv, write_tsv
@@ -70,7 +68,5 @@ def describe(
     corpus: Path,
     about: Path,
 ) -> None:
-    write_tsv(corpus, ["accent", "speakers", "female", "male", "utterances", "minutes"], corpus_rows(table))
-    versions = {"accent": __version__, "python": platform.python_version()} | versions
-    facts = {"synthetic": synthetic, "rate": rate, "versions": versions, "config": config, "notes": notes}
-    about.write_text(json.dumps(facts, indent=2))
+    write_tsv(corpus, CORPUS, corpus_rows(table))
+    write_about(about, synthetic, versions, config, notes, rate=rate)
