@@ -7,7 +7,8 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -66,6 +67,13 @@ class Row:
     @property
     def key(self) -> str:
         return f"{self.speaker_key}-{digest(self.id)[:12]}"
+
+    def __reduce__(self) -> tuple[type["Row"], tuple[Any, ...]]:
+        """Planning spools millions of rows, and pickle's own way with slots takes far longer."""
+        return Row, _values(self)
+
+
+_values = attrgetter(*(field.name for field in fields(Row)))
 
 
 @functools.cache

@@ -11,6 +11,7 @@ from accent.identification.rows import Rows
 
 COST = 2.0  # of a margin error, for vectors of unit spread and a weight of 1 a speaker
 LEAST_ROWS = 3  # rarer n-grams are most of the vocabulary, and tell nothing
+MOST_GRAMS = 10_000  # the commonest, so that a row costs no more in a large corpus than in a small one
 COMMON = 0.3  # n-grams that this share of the rows have are centred, which keeps the rest sparse
 
 
@@ -25,7 +26,8 @@ def train(vectors: Sequence[Vector], scored: Rows, fitted: np.ndarray) -> tuple[
     """The SVMs of the rows that are `fitted`, and (rows, accents) scores of all that are out of sample."""
     whole = [vectors[at].grams for at in np.flatnonzero(scored.whole).tolist()]
     grams, counts = np.unique(np.concatenate(whole), return_counts=True)
-    vocabulary = grams[counts >= min(LEAST_ROWS, counts.max(initial=0))]
+    least = max([min(LEAST_ROWS, counts.max(initial=0)), *np.sort(counts)[:-MOST_GRAMS][-1:] + 1])
+    vocabulary = grams[counts >= least]
     everything = _matrix(vectors, vocabulary)
     rows, matrix = scored.where(fitted), everything[np.flatnonzero(fitted)]
     shares = rows.weights / rows.weights.sum()
