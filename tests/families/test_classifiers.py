@@ -129,3 +129,14 @@ def test_rows_that_the_svm_only_scores_change_no_weight():
     np.testing.assert_allclose(with_them.weights, alone.weights, atol=1e-6)
     np.testing.assert_allclose(scores[fitted], own, atol=1e-6)
     assert np.mean(scores[~fitted].argmax(axis=1) == rows.labels[~fitted]) > 0.9
+
+
+@pytest.mark.parametrize("most", [1, 3, 10, 1000])
+def test_svm_keeps_the_commonest_ngrams_even_if_many_are_as_common(monkeypatch, most):
+    monkeypatch.setattr(svm, "MOST_GRAMS", most)
+    rows, labels = make_rows()
+    vectors = spoken(labels[TRAINS])
+    counts = Counter(gram for vector in vectors for gram in vector.grams.tolist())
+    ranked = sorted(counts, key=lambda gram: (-counts[gram], gram))
+    assert counts[ranked[0]] == counts[ranked[3]]
+    assert train_svm(vectors, rows)[0].vocabulary.tolist() == sorted(ranked[:most])

@@ -26,8 +26,8 @@ def train(vectors: Sequence[Vector], scored: Rows, fitted: np.ndarray) -> tuple[
     """The SVMs of the rows that are `fitted`, and (rows, accents) scores of all that are out of sample."""
     whole = [vectors[at].grams for at in np.flatnonzero(scored.whole).tolist()]
     grams, counts = np.unique(np.concatenate(whole), return_counts=True)
-    least = max([min(LEAST_ROWS, counts.max(initial=0)), *np.sort(counts)[:-MOST_GRAMS][-1:] + 1])
-    vocabulary = grams[counts >= least]
+    commonest = np.sort(np.argsort(-counts, kind="stable")[:MOST_GRAMS])  # ties go to the shorter
+    vocabulary = grams[commonest[counts[commonest] >= min(LEAST_ROWS, counts.max(initial=0))]]
     everything = _matrix(vectors, vocabulary)
     rows, matrix = scored.where(fitted), everything[np.flatnonzero(fitted)]
     shares = rows.weights / rows.weights.sum()
