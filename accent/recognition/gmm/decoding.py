@@ -99,6 +99,7 @@ class Decoder:
 
         options = [f"--lattice-beam={self.search.lattice_beam}", "--determinize-lattice=false"]
         options += ["--allow-partial=true", "--min-active=20", *self.search.options()]
+        options += ["--beam-delta=0.05"]  # fewer paths are made only for `max_active` to drop them
         with workspace(self.graph / "HCLG.fst") as folder:
             files = [[folder / f"{number}-{start}" for start, _ in own] for number, own in enumerate(pieces)]
             (folder / "scp").write_text("".join(f"{it.name} {it}\n" for own in files for it in own))
