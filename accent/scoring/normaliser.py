@@ -11,7 +11,7 @@ from accent.corpus.numbers import SCALES
 from accent.corpus.text import UNSPACED, normalise, spoken
 
 LATIN = re.compile("[\0-\u024f\u1e00-\u1eff]+")
-WHISPER = EnglishTextNormalizer()
+WHISPER = EnglishTextNormalizer(compat="whisper")  # the package's own rules change with its version
 WHISPER.standardize_spellings.mapping |= {
     "archaeology": "archeology",
     "flyer": "flier",

@@ -89,6 +89,10 @@ def test_spellings_are_errors_only_by_the_plain_rules(first, second):
     assert standard(first) == standard(second) and plain(first) != plain(second)
 
 
+def test_the_rules_are_whispers_and_not_the_packages_own():
+    assert standard("The cause is on Main St.") == "the cause is on main saint"
+
+
 @pytest.mark.parametrize("language", ["en", ""])
 def test_scripts_without_spaces_go_by_character_and_others_keep_their_marks(language):
     assert normaliser("standard", language)("我去。がwifi हिन्दी 학교") == "我 去 が wifi हिन्दी 학교"
