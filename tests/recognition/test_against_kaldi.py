@@ -8,7 +8,7 @@ import pytest
 from accent.acoustic.alignment import NO_WORD, align, alignment_lexicon, segment
 from accent.acoustic.counts import Counts, StoredCounts, accumulate, add, save_counts
 from accent.acoustic.mllr import mllr
-from accent.kaldi.acoustic import AcousticModel, read_integers
+from accent.kaldi.acoustic import AcousticModel
 from accent.kaldi.archives import read_matrices, write_matrices
 from accent.kaldi.objects import Reader
 from accent.kaldi.process import run
@@ -75,7 +75,7 @@ def test_mllr_is_gmm_est_regtree_mllr(recognised, plain, monkeypatch):
     count, _, _ = reader.integer(), reader.token(), reader.integer()
     transforms = np.array([(reader.token(), reader.array())[1] for _ in range(count)])
     reader.expect("<BCLASS2XFORMS>")
-    own = transforms[read_integers(reader)[tree.leaf]]
+    own = transforms[reader.integers()[tree.leaf]]
     theirs = np.einsum("gij,gj->gi", own[..., :-1], model.gaussians.means) + own[..., -1]
 
     ours = mllr(model, tree, accumulate(model, aligned(recognised)), 6000).gaussians.means

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support import read_speech
 
-from accent.acoustic import training
+from accent.acoustic import training, viterbi
 from accent.acoustic.alignment import align, alignment_lexicon, segment
 from accent.acoustic.baseline import Baseline, PhoneSet
 from accent.acoustic.features import FrontEnd
@@ -101,7 +101,7 @@ STAGED |= dict.fromkeys(("MONOPHONES", "ROUGH_TRIPHONES"), training.Schedule(4, 
 @pytest.mark.parametrize(("constants", "stages"), [({}, {"mono", "tri"}), (STAGED, {"mono", "rough", "tri"})])
 def test_interrupted_training_goes_on_to_the_same_model(recognised, plain, monkeypatch, constants, stages):
     for name, value in constants.items():
-        monkeypatch.setattr(training, name, value)
+        monkeypatch.setattr(training if hasattr(training, name) else viterbi, name, value)
     monkeypatch.setattr(training, "SCANT_MONOPHONES", training.Schedule(2, (1,), 1))
     monkeypatch.setattr(training, "TRIPHONES", training.Schedule(3, (2,), 2))
     transcripts = {
