@@ -7,9 +7,7 @@ import shutil
 from collections.abc import Iterable
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar
-
-Constants = TypeVar("Constants")
+from typing import Any
 
 
 def digest(value: object) -> str:
@@ -53,7 +51,7 @@ def save_constants(folder: Path, constants: Any) -> None:
     write_json(folder / "constants.json", asdict(constants))
 
 
-def load_constants(folder: Path, kind: type[Constants]) -> Constants:
+def load_constants[Constants](folder: Path, kind: type[Constants]) -> Constants:
     """A field's default is its value in the models that were saved without it, so a default never changes."""
     path = folder / "constants.json"
     return kind(**read_json(path)) if path.exists() else kind()

@@ -5,13 +5,12 @@ import pickle
 import tempfile
 import weakref
 from collections.abc import Iterable, Iterator
-from typing import IO, Generic, TypeVar
+from typing import IO
 
-Item = TypeVar("Item")
 HELD = 20_000
 
 
-class Spool(Generic[Item]):
+class Spool[Item]:
     """An item that is read back may be a copy."""
 
     def __init__(self, items: Iterable[Item] = ()) -> None:

@@ -42,7 +42,7 @@ def main() -> None:
         print(f"{stage}: {reached:.0f} GFLOP/s, {reached / peak:.0%}")
 
     centres = rng.normal(size=(SIZE, WIDTH))
-    frames = (centres[rng.integers(SIZE, size=(UTTERANCES, FRAMES))] / 2).astype(np.float32)
+    frames: np.ndarray = (centres[rng.integers(SIZE, size=(UTTERANCES, FRAMES))] / 2).astype(np.float32)
     frames += rng.standard_normal(frames.shape, dtype=np.float32)
     sample = codebook.sample_frames(frames, UTTERANCES * FRAMES, SIZE)
     model = ubm.from_codebook(sample, codebook.grow(sample, SIZE))

@@ -4,12 +4,22 @@ set_up() {
     local root=$1 extras=$2
     local stamp="$root/.venv/installed${extras//[^a-z]/-}"
     if ! cmp -s "$root/pyproject.toml" "$stamp"; then
-        "${PYTHON:-python3}" -c 'import sys; sys.exit(sys.version_info < (3, 11) and "accent needs Python 3.11 or later: name one in PYTHON.")'
-        if ! command -v cc >/dev/null; then
-            "${PYTHON:-python3}" -c 'import sys; sys.exit(sys.version_info >= (3, 14) and "On Python 3.14 and later, pip must compile immutables, which Snakemake needs. Install a C compiler, or name Python 3.11 to 3.13 in PYTHON.")'
+        local version fits python
+        version=$(<"$root/.python-version")
+        fits="import sys; sys.exit(sys.version_info < (${version/./, }))"
+        if ! "$root/.venv/bin/python" -c "$fits" 2>/dev/null; then
+            python=${PYTHON:-python$version}
+            if ! (cd "$root" && "$python" -c "$fits" 2>/dev/null); then
+                echo "accent needs Python $version: install it, or name it in PYTHON." >&2
+                return 1
+            fi
+            if ! command -v cc >/dev/null; then
+                echo "pip must compile immutables, which Snakemake needs. Install a C compiler." >&2
+                return 1
+            fi
+            (cd "$root" && "$python" -m venv --clear .venv)
         fi
         echo "Installing into $root/.venv" >&2
-        "${PYTHON:-python3}" -m venv "$root/.venv"
         (cd "$root" && .venv/bin/python -m pip install --quiet --editable ".$extras")
         cp "$root/pyproject.toml" "$stamp"
     fi

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 import yaml
 
 from accent.config import validate
@@ -14,10 +13,8 @@ from accent.config import validate
 DOCS = Path(__file__).parents[1] / "docs"
 
 
-def follow(page, folder, smaller=None, runs=True):
+def follow(page, folder, smaller=None):
     """Write the page's configs, with the `smaller` settings, and run its commands. Gives their output."""
-    if runs and os.environ.get("ACCENT_TEST_QUICK"):
-        pytest.skip("ACCENT_TEST_QUICK leaves out most whole runs")
     environment, printed = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}, []
     for kind, text in re.findall(r"```(\w+)\n(.*?)```", (DOCS / page).read_text(), re.DOTALL):
         if kind == "sh":

@@ -30,8 +30,6 @@ def accent(*arguments, check=True, **options):
 
 def run_workflow(folder, config, *arguments, cores=2, check=True):
     """Run a config (a dict) with `folder` as the working directory."""
-    if os.environ.get("ACCENT_TEST_QUICK") and "--dry-run" not in arguments:
-        pytest.skip("ACCENT_TEST_QUICK leaves out most whole runs")
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
     return accent(

@@ -27,7 +27,7 @@ class ContextFreeModel:
     shares: np.ndarray  # and its share of that one
 
     @classmethod
-    def of(cls, baseline: Baseline) -> "ContextFreeModel":
+    def of(cls, baseline: Baseline) -> ContextFreeModel:
         from scipy.cluster.hierarchy import fcluster, linkage
 
         model, known = baseline.model, baseline.phones
@@ -71,7 +71,7 @@ class ContextFreeModel:
         np.savez(path, allow_pickle=False, **vars(self))
 
     @classmethod
-    def load(cls, path: Path) -> "ContextFreeModel":
+    def load(cls, path: Path) -> ContextFreeModel:
         with np.load(path) as file:
             return cls(**file)
 

@@ -29,7 +29,7 @@ class Counts:
         features = self.sums.shape[1] // 2
         return self.sums[:, -1:], self.sums[:, :features], self.sums[:, features:-1]
 
-    def only(self, mask: np.ndarray) -> "Counts":
+    def only(self, mask: np.ndarray) -> Counts:
         """The counts of the Gaussians in a mask over all of the model's."""
         return Counts(self.gaussians[mask[self.gaussians]], self.sums[mask[self.gaussians]])
 
@@ -77,7 +77,7 @@ def add(model: AcousticModel, weighted: Iterable[tuple[Counts, float]], kind: ty
     return _reached(gaussians := np.sort(gaussians), total[place[gaussians]], kind)
 
 
-def add_evenly(model: AcousticModel, counts: "StoredCounts", speakers: Iterable[str]) -> Counts:
+def add_evenly(model: AcousticModel, counts: StoredCounts, speakers: Iterable[str]) -> Counts:
     """No speaker counts for more frames than the median one."""
     weights = even_weights({key: counts.frames[key] for key in speakers})
     return add(model, ((counts[key], weight) for key, weight in weights.items()))

@@ -36,7 +36,7 @@ class RegressionTree:
         return totals
 
     @classmethod
-    def load(cls, path: Path, model: AcousticModel) -> "RegressionTree":
+    def load(cls, path: Path, model: AcousticModel) -> RegressionTree:
         """Read what `gmm-make-regtree` wrote."""
         reader = Reader(path)
         reader.expect("<REGTREE>", "<NUMNODES>")
@@ -95,25 +95,25 @@ class Mllr:
             heard, sizes = (tree.totals(own, np.ones((len(own), 1)))[:, 0] for own in (leaves, tree.leaf))
             enough[:root] &= ((heard >= HEARD_SHARE * sizes) | (heard >= HEARD_GAUSSIANS))[:root]
         owner = np.arange(root + 1)  # the nearest node at or above each that gets a transform
-        for node in np.flatnonzero(~enough)[::-1]:
+        for node in np.flatnonzero(~enough)[::-1].tolist():
             owner[node] = owner[tree.parents[node]]
 
         classes, owners = np.flatnonzero(enough).tolist(), owner[tree.leaf]
-        scatter, cross = {}, {}
+        above, scatter, cross = owner[tree.parents].tolist(), {}, {}
         for node in classes:
             own = owners[counts.gaussians] == node
             points, precisions = extended[counts.gaussians[own]], 1 / variances[counts.gaussians[own]]
             scatter[node] = _scatters(points, occupancy[own] * precisions)
             cross[node] = (sums[own] * precisions).T @ points
         for node in classes[:-1]:
-            scatter[owner[tree.parents[node]]] += scatter[node]
-            cross[owner[tree.parents[node]]] += cross[node]
+            scatter[above[node]] += scatter[node]
+            cross[above[node]] += cross[node]
 
         prior = self._one_frame * prior_frames if prior_frames else np.zeros_like(scatter[root])
         identity = np.eye(features, features + 1)
         transforms = {root: identity}
         for node in reversed(classes):
-            transforms[node] = transforms[owner[tree.parents[node]]]
+            transforms[node] = transforms[above[node]]
             if prior_frames or _determined(scatter[node]):
                 target = cross[node][..., None] + prior @ transforms[node][..., None]
                 transforms[node] = np.linalg.solve(scatter[node] + prior, target)[..., 0]

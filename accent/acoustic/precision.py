@@ -27,7 +27,7 @@ def _product(rows: torch.Tensor, packed: Any) -> torch.Tensor:
 
 class _Int8Pass(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, rows: torch.Tensor, layer: "Int8Linear") -> torch.Tensor:
+    def forward(context: Any, rows: torch.Tensor, layer: Int8Linear) -> torch.Tensor:
         context.layer = layer
         result = _product(rows, layer.packed)
         return torch.addcmul(layer.bias, result, layer.step, out=result)
@@ -67,7 +67,7 @@ def fastest_precision() -> Precision:
         return fastest_float()
     try:
         Int8Linear(torch.ones(1, 1), None)(torch.ones(1, 1))
-    except (AttributeError, RuntimeError):  # this PyTorch has no such kernels
+    except AttributeError, RuntimeError:  # this PyTorch has no such kernels
         return "float32"
     return "int8"
 

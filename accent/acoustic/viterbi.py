@@ -47,7 +47,7 @@ class Stage:
         transcripts: Mapping[str, Sequence[str]],
         lexicon: Pronunciations,
         threads: int,
-    ) -> "Stage":
+    ) -> Stage:
         folder.mkdir(exist_ok=True)
         keys = sorted(transcripts)
         count = min(2 * math.ceil(frames / BLOCK_FRAMES / 2), math.ceil(len(keys) / BLOCK_ROWS))

@@ -27,7 +27,7 @@ def main(options: argparse.Namespace) -> None:
         )
     texts = dict.fromkeys(paths, options.text) if options.text else texts
 
-    def reported(answers: Iterable["Answer"]) -> Iterator["Answer"]:
+    def reported(answers: Iterable[Answer]) -> Iterator[Answer]:
         for answer in answers:
             if answer.failed:
                 failures.append(answer)

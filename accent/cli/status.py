@@ -3,15 +3,13 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 from accent.workflow.progress import duration
 
-Item = TypeVar("Item")
 PIPE_SECONDS = 60  # between lines, where there is no terminal to draw on
 
 
-def counted(items: Iterable[Item], total: int) -> Iterator[Item]:
+def counted[Item](items: Iterable[Item], total: int) -> Iterator[Item]:
     """The items as they come. On a terminal, the count is wiped whenever the caller may print."""
     live, began = sys.stderr.isatty() and total > 1, time.monotonic()
     said, waiting = began, iter(items)

@@ -21,7 +21,7 @@ class PieceLength(NamedTuple):
     seconds: float
 
     @classmethod
-    def of(cls, chunk: float | None) -> "PieceLength":
+    def of(cls, chunk: float | None) -> PieceLength:
         return cls(1.5 * chunk, chunk) if chunk else cls(120, 30)
 
     def parts(self, seconds: float) -> int:

@@ -17,7 +17,7 @@ class Dataset:
     audio: dict[str, str]  # for each shard, a digest of all that decides its samples
     synthetic: bool = False
     left_out: Spool[tuple[str, str, str]] = field(default_factory=Spool)  # id, path and reason, in any order
-    origin: "Dataset | None" = None  # the dataset of which this is a view
+    origin: Dataset | None = None  # the dataset of which this is a view
     pieces: list[Piece] = field(default_factory=list)  # of a view
     notes: list[str] = field(default_factory=list)  # what the user should know of how it was read
     digests: dict[str, str] = field(default_factory=dict)  # of each column, once it is needed
@@ -31,7 +31,7 @@ class Dataset:
             self.digests[name] = digest(self.rows[name].tolist())
         return digest([self.audio, [self.digests[name] for name in names]])
 
-    def view(self, pieces: list[Piece], shape: object) -> "Dataset":
+    def view(self, pieces: list[Piece], shape: object) -> Dataset:
         """The pieces that the estimated lengths give. A job finds the true ones, which `shape` decides."""
         audio = dict.fromkeys(self.shards, digest(shape))
         return Dataset(

@@ -127,7 +127,7 @@ class Detector:
         save_constants(folder, THRESHOLDS)
 
     @classmethod
-    def load(cls, folder: Path) -> "Detector":
+    def load(cls, folder: Path) -> Detector:
         return cls(folder / "silero.onnx", load_constants(folder, Thresholds))
 
 

@@ -75,7 +75,7 @@ def _unpack(url: str, archive: Path, target: Path) -> None:
             with content, (folder / inside).open("wb") as file:
                 shutil.copyfileobj(content, file)
         folder.rename(target)
-    except (tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError):
+    except tarfile.TarError, zipfile.BadZipFile, zlib.error, EOFError:
         archive.unlink()
         raise AccentError(
             f"{url} did not arrive as a sound archive. Check it, and repeat the command."
@@ -90,7 +90,7 @@ def _download(url: str, partial: Path) -> None:
         try:
             with Progress(*columns, console=Console(stderr=True)) as progress:
                 return _resume(url, partial, progress)
-        except (ConnectionError, TimeoutError, http.client.HTTPException):
+        except ConnectionError, TimeoutError, http.client.HTTPException:
             if attempt == ATTEMPTS:
                 raise
 

@@ -50,7 +50,7 @@ class ListedTable(Table):
         return {name: self[name] for name in self.files}
 
 
-def save_listing(folder: Path, experiment: "Experiment", alone: bool) -> None:
+def save_listing(folder: Path, experiment: Experiment, alone: bool) -> None:
     """Write the listing unless it is there: its name is its digest. If `alone`, drop the old ones."""
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)

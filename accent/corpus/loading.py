@@ -5,6 +5,7 @@ import inspect
 import os
 import re
 import runpy
+from annotationlib import Format
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -59,7 +60,8 @@ def _records(corpus: CorpusSettings, needs_audio: bool) -> Iterator[Mapping[str,
         load = runpy.run_path(str(file)).get("load")
         if not callable(load):
             raise AccentError(f"{file} must define load(path), which yields a dict a row.")
-        wanted = [name for name in inspect.signature(load).parameters if name in CorpusSettings.model_fields]
+        parameters = inspect.signature(load, annotation_format=Format.STRING).parameters
+        wanted = [name for name in parameters if name in CorpusSettings.model_fields]
         for name in LOADER_OPTIONS:
             if getattr(corpus, name) and name not in wanted:
                 raise AccentError(
@@ -67,7 +69,7 @@ def _records(corpus: CorpusSettings, needs_audio: bool) -> Iterator[Mapping[str,
                 )
         options = {name: getattr(corpus, name) for name in wanted if getattr(corpus, name) is not None}
         options.pop("path", None)
-        options |= {"needs_audio": needs_audio} if "needs_audio" in inspect.signature(load).parameters else {}
+        options |= {"needs_audio": needs_audio} if "needs_audio" in parameters else {}
         records = map(dict, load(corpus.path, **options))
         if corpus.label and "metadata" not in wanted:
             records = map(functools.partial(_without_accent, corpus.metadata), records)

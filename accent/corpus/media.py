@@ -59,10 +59,8 @@ def opened(data: Bytes, **options: str) -> Iterator[tuple[InputContainer, av.Aud
         raise BadAudio("the file is empty")
     data.seek(0)
     try:
-        container = av.open(
-            data, "r", container_options=OPTIONS | options, metadata_errors="replace", buffer_size=8192
-        )
-    except (av.FFmpegError, ValueError):
+        container = av.open(data, "r", container_options=OPTIONS | options, buffer_size=8192)
+    except av.FFmpegError, ValueError:
         raise BadAudio(
             "the file is not WAV, FLAC, MP3, Ogg, M4A or other known audio, or its header is lost"
         ) from None

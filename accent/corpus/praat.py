@@ -47,7 +47,7 @@ def read_textgrid(path: Path) -> dict[str, Intervals]:
     values = (it[2] or it[1].replace('""', '"') for it in TOKEN.finditer(text or "") if it.lastindex)
     try:
         tiers = _tiers(values)
-    except (ValueError, LookupError, StopIteration):
+    except ValueError, LookupError, StopIteration:
         raise AccentError(
             f'{path} is not a whole text TextGrid. In Praat, use "Save as text file".'
         ) from None

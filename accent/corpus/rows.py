@@ -68,7 +68,7 @@ class Row:
     def key(self) -> str:
         return f"{self.speaker_key}-{digest(self.id)[:12]}"
 
-    def __reduce__(self) -> tuple[type["Row"], tuple[Any, ...]]:
+    def __reduce__(self) -> tuple[type[Row], tuple[Any, ...]]:
         """Planning spools millions of rows, and pickle's own way with slots takes far longer."""
         return Row, _values(self)
 

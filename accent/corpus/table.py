@@ -59,11 +59,11 @@ class Table:
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
 
-    def where(self, rows: np.ndarray | slice) -> "Table":
+    def where(self, rows: np.ndarray | slice) -> Table:
         """The rows that a mask, an index array or a slice picks."""
         return Table({name: values[rows] for name, values in self.columns.items()})
 
-    def find(self, keys: ArrayLike) -> "Table":
+    def find(self, keys: ArrayLike) -> Table:
         """The rows with these keys, in that order."""
         return self.where(np.array([self._places[key] for key in np.asarray(keys).tolist()], dtype=int))
 
@@ -71,19 +71,19 @@ class Table:
     def _places(self) -> dict[str, int]:
         return {key: row for row, key in enumerate(self["key"].tolist())}
 
-    def by_shard(self) -> list["Table"]:
+    def by_shard(self) -> list[Table]:
         return [self.where(self["shard"] == shard) for shard in dict.fromkeys(self["shard"].tolist())]
 
     def runs(self, name: str) -> dict[str, slice]:
         """The rows of each shard or speaker, in a table in key order, where they are adjacent."""
         values, starts, counts = np.unique(self[name], return_index=True, return_counts=True)
-        return dict(zip(values.tolist(), map(slice, starts, starts + counts), strict=True))
+        return dict(zip(values.tolist(), map(slice, starts, starts + counts, strict=True), strict=True))
 
     def save(self, path: Path) -> None:
         write_json(path, {name: values.tolist() for name, values in self.columns.items()})
 
     @classmethod
-    def load(cls, path: Path, columns: Iterable[str] | None = None) -> "Table":
+    def load(cls, path: Path, columns: Iterable[str] | None = None) -> Table:
         stored = read_json(path)
         return cls(stored if columns is None else {name: stored[name] for name in ("key", *columns)})
 

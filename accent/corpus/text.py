@@ -51,7 +51,7 @@ def spoken(text: str, language: str) -> list[str]:
     return normalise(text)
 
 
-def language_of(references: Iterable[str], settings: "ScoringSettings") -> str:
+def language_of(references: Iterable[str], settings: ScoringSettings) -> str:
     """The language whose rules apply to these texts and to what is scored against them. Empty for none."""
     if settings.normaliser == "plain":
         return ""

@@ -72,7 +72,7 @@ class Familiarity:
         np.savez(folder / FILE, allow_pickle=False, **vars(self))
 
     @classmethod
-    def load(cls, folder: Path) -> "Familiarity":
+    def load(cls, folder: Path) -> Familiarity:
         with np.load(folder / FILE) as file:
             return cls(**file)
 

@@ -35,7 +35,7 @@ class Family:
     # store them, and `stored(keys)` reads those.
     rules: tuple[str, ...] = ()
     stored: str | None = None
-    prepared: Callable[["Experiment", str], Prepared] = lambda experiment, fold: Prepared()
+    prepared: Callable[[Experiment, str], Prepared] = lambda experiment, fold: Prepared()
 
     @property
     def hears_any_speech(self) -> bool:

@@ -2,11 +2,8 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
-
-Member = TypeVar("Member")
 
 
 def save_members(path: Path, members: Mapping[str, object]) -> None:
@@ -16,7 +13,7 @@ def save_members(path: Path, members: Mapping[str, object]) -> None:
     np.savez(path, allow_pickle=False, names=np.array(list(members)), **arrays)
 
 
-def load_members(path: Path, kind: type[Member]) -> dict[str, Member]:
+def load_members[Member](path: Path, kind: type[Member]) -> dict[str, Member]:
     with np.load(path) as file:
         return {
             name: kind(

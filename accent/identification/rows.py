@@ -30,7 +30,7 @@ class Rows:
     seconds: np.ndarray  # (rows,) of speech, where that is known
 
     @classmethod
-    def of(cls, table: Table, fold: str, inner_folds: int, seed: int) -> "Rows":
+    def of(cls, table: Table, fold: str, inner_folds: int, seed: int) -> Rows:
         """A speaker has the same inner fold in every view."""
         accents, training = np.unique(table["accent"]), table.where(training_rows(table, fold))
         speakers, labels = training["speaker_key"], np.searchsorted(accents, training["accent"])
@@ -47,10 +47,10 @@ class Rows:
             seconds,
         )
 
-    def where(self, mask: np.ndarray) -> "Rows":
+    def where(self, mask: np.ndarray) -> Rows:
         return Rows(self.accents, *(values[mask] for name, values in vars(self).items() if name != "accents"))
 
-    def sample(self, most: int) -> "Rows":
+    def sample(self, most: int) -> Rows:
         """At most so many whole rows and as many clips, with each speaker's weight kept."""
         kinds = (np.flatnonzero(self.whole == kind) for kind in (True, False))
         kept = self.where(

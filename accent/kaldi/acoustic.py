@@ -23,13 +23,14 @@ class Transitions:
     def phone_starts(self, alignment: np.ndarray) -> np.ndarray:
         """The first frame of each phone. In Kaldi's graphs a state's self-loops follow its way out."""
         moves = np.flatnonzero(~self.loops[alignment])
-        return np.concatenate([[0], moves[1:][self.leaves[alignment[moves[:-1]]]]])
+        ends = self.leaves[alignment[moves]]
+        return np.concatenate([[0], moves[1:][ends[:-1]]])
 
     def phones(self, alignment: np.ndarray) -> np.ndarray:
         return self.phone[alignment[self.phone_starts(alignment)]]
 
     @classmethod
-    def decode(cls, reader: Reader) -> "Transitions":
+    def decode(cls, reader: Reader) -> Transitions:
         reader.expect("<TransitionModel>", "<Topology>")
         reader.integers()
         entry_of_phone = reader.integers()
@@ -68,7 +69,7 @@ class AcousticModel:
         firsts = np.cumsum(sizes) - sizes
         return np.repeat(self.starts[pdfs] - firsts, sizes) + np.arange(sizes.sum()), firsts
 
-    def with_means(self, means: np.ndarray) -> "AcousticModel":
+    def with_means(self, means: np.ndarray) -> AcousticModel:
         return replace(self, gaussians=replace(self.gaussians, means=means))
 
     def save(self, path: Path) -> None:
@@ -79,7 +80,7 @@ class AcousticModel:
         path.write_bytes(b"".join([self.transitions.encoded, header, *states]))
 
     @classmethod
-    def load(cls, path: Path) -> "AcousticModel":
+    def load(cls, path: Path) -> AcousticModel:
         reader = Reader(path)
         transitions = Transitions.decode(reader)
         reader.expect("<DIMENSION>")

@@ -4,7 +4,7 @@ import os
 import struct
 from collections.abc import Callable, Container, Iterable, Iterator
 from pathlib import Path
-from typing import IO, TypeVar
+from typing import IO
 
 import numpy as np
 
@@ -17,11 +17,12 @@ os.environ.pop("KALDI_ROOT")
 os.environ.update(_environment)
 
 Entries = Iterable[tuple[str, np.ndarray]]
-Value = TypeVar("Value")
 HALVES = struct.Struct("<iif")
 
 
-def read_entries(file: IO[bytes], read_value: Callable[[IO[bytes]], Value]) -> Iterator[tuple[str, Value]]:
+def read_entries[Value](
+    file: IO[bytes], read_value: Callable[[IO[bytes]], Value]
+) -> Iterator[tuple[str, Value]]:
     while key := kaldi_io.read_key(file):
         yield key, read_value(file)
 

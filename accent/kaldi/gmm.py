@@ -43,7 +43,7 @@ class DiagonalGmm:
         return encode("<DiagGMM>") + body + encode("</DiagGMM>")
 
     @classmethod
-    def decode(cls, reader: Reader) -> "DiagonalGmm":
+    def decode(cls, reader: Reader) -> DiagonalGmm:
         reader.expect("<DiagGMM>")
         arrays = {}
         while (token := reader.token()) != "</DiagGMM>":
@@ -55,7 +55,7 @@ class DiagonalGmm:
         path.write_bytes(BINARY + self.encode())
 
     @classmethod
-    def load(cls, path: Path) -> "DiagonalGmm":
+    def load(cls, path: Path) -> DiagonalGmm:
         return cls.decode(Reader(path))
 
 

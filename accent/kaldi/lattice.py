@@ -31,7 +31,7 @@ class Lattice:
     surcharge: float = 0.0  # what that adds to every path
 
     @classmethod
-    def load(cls, path: Path) -> "Lattice":
+    def load(cls, path: Path) -> Lattice:
         """One that Kaldi has not determinised."""
         data = path.read_bytes()
         cells = np.frombuffer(data[HEADER.size :], "<i4")
@@ -51,7 +51,7 @@ class Lattice:
     def _sources(self) -> np.ndarray:
         return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
 
-    def _raised(self) -> "Lattice":
+    def _raised(self) -> Lattice:
         """Dijkstra's search needs this. A gain where no frame passes is handed on to the next frame."""
         sources, silent, level = (
             self._sources(),

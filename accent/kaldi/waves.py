@@ -47,7 +47,7 @@ class Wave(NamedTuple):
             parts.append(np.fromfile(path, SAMPLE, count, offset=offset))
         return np.concatenate(parts)
 
-    def part(self, first: int, last: int) -> "Wave":
+    def part(self, first: int, last: int) -> Wave:
         kept = []
         for name, offset, count in self.stretches:
             if (start := max(first, 0)) < (stop := min(last, count)):

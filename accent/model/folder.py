@@ -76,7 +76,7 @@ def verify(folder: Path, threads: int = 1) -> Contents:
     try:
         index = read_json(folder / INDEX)
         newer = index["format"] > FORMAT
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise damaged(f"{INDEX} cannot be read") from None
     if newer:
         raise AccentError(

@@ -62,7 +62,7 @@ class Model:
         self.transcribers: dict[str, Transcriber] = {}
 
     @cached_property
-    def languages(self) -> "Languages | None":
+    def languages(self) -> Languages | None:
         if not (self.folder / LANGUAGE / "languages.json").exists():
             return None
         if missing_libraries():

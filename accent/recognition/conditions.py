@@ -125,12 +125,12 @@ class Protocol:
     seed: int
     adapts_on_demand: bool = True  # so there can be a model for a gender, or for one test speaker
 
-    def of(self, recogniser: Recogniser) -> "Protocol":
+    def of(self, recogniser: Recogniser) -> Protocol:
         """As far as that recogniser can follow it."""
         own = replace(self, identifiers=[name for name in self.identifiers if name in recogniser.selects_by])
         return replace(own, leave_one_out=False, adapts_on_demand=False) if recogniser.trains_ahead else own
 
-    def without_identifiers(self) -> "Protocol":
+    def without_identifiers(self) -> Protocol:
         """For the conditions that need none, which a change of families must not rerun."""
         return replace(self, identifiers=[])
 

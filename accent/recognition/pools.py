@@ -49,7 +49,7 @@ class Pool:
         self.pooled = functools.cache(self._pooled)
         self.mixed = functools.cache(self._mixed)
 
-    def nearest(self, ranked: np.ndarray) -> "Pool":
+    def nearest(self, ranked: np.ndarray) -> Pool:
         """The first `NEIGHBOURS` of these speakers, or a quarter of a small pool."""
         keys = ranked[: min(NEIGHBOURS, math.ceil(len(ranked) / 4))].tolist()
         return Pool([Speaker(key, "", "") for key in keys], self.seconds, self.least, self.seed)

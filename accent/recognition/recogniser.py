@@ -72,7 +72,7 @@ class Recogniser:
     prefix: str | None = None  # before its conditions' names. Default: its name and a slash
     part: str | None = None  # its folder in a saved model. Default: its name
     rules: tuple[str, ...] = ()
-    prepared: Callable[["Experiment", str], Prepared] = lambda experiment, fold: Prepared()
+    prepared: Callable[[Experiment, str], Prepared] = lambda experiment, fold: Prepared()
 
 
 def recogniser(name: str) -> Recogniser:

@@ -12,7 +12,7 @@ class Segment(NamedTuple):
     end: float
     text: str
 
-    def later(self, seconds: float) -> "Segment":
+    def later(self, seconds: float) -> Segment:
         return Segment(round(self.start + seconds, 3), round(self.end + seconds, 3), self.text)
 
 

@@ -137,7 +137,7 @@ def confusions(run: Findings) -> Figure | None:
     for row, column in np.argwhere(counts) if len(names) <= 30 else []:
         colour = "white" if shares[row, column] > 0.5 else "black"
         axes.text(
-            column + 0.5, row + 0.5, counts[row, column], ha="center", va="center", color=colour, size=8
+            column + 0.5, row + 0.5, str(counts[row, column]), ha="center", va="center", color=colour, size=8
         )
     names = shortened(names)
     answered = [*names, "no answer"][: counts.shape[1]]

@@ -87,7 +87,7 @@ def write(
             for name, each in drawn.items()
             if each
         }
-    names = list(map("{} ({})".format, points.get("speakers", ()), points.get("accents", ())))
+    names = list(map("{} ({})".format, points.get("speakers", ()), points.get("accents", ()), strict=True))
     makers = [*tables.TABLES, *word_error_tables.TABLES]
     sheets = {make.__name__: sheet for make in makers if (sheet := make(run)).rows}
     for name, sheet in sheets.items():

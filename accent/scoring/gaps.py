@@ -25,11 +25,11 @@ def rate_cells(scored: Scored, rows: np.ndarray | slice = slice(None)) -> Row:
     return [int(words.sum()), int(errors.sum()), *map(percent, [rate.value, *rate.interval()]), rate.speakers]
 
 
-def rate_rows(scored: Scored, labels: "pd.Categorical[str]") -> Iterator[Row]:
+def rate_rows(scored: Scored, labels: pd.Categorical[str]) -> Iterator[Row]:
     return ([label, *rate_cells(scored, rows)] for label, rows in groups(labels))
 
 
-def gap_rows(scored: Scored, labels: "pd.Categorical[str]", reference: str | None = None) -> Iterator[Row]:
+def gap_rows(scored: Scored, labels: pd.Categorical[str], reference: str | None = None) -> Iterator[Row]:
     """Each label against `reference`, or the other labels. Unlabelled rows could be of either side."""
     members = {label: rows for label, rows in groups(labels) if label != UNLABELLED}
     if len(members) < 2:

@@ -33,7 +33,7 @@ class References:
         if EVERYONE in self.accents.categories:
             raise AccentError(f'An accent is called "{EVERYONE}", as the total is. Give it another name.')
 
-    def labels(self, column: str) -> "pd.Categorical[str]":
+    def labels(self, column: str) -> pd.Categorical[str]:
         values = pd.Series(self.rows.columns.get(column, [""] * len(self.rows))).astype(str)
         return pd.Categorical(values.mask(values.str.lower().isin(NO_LABEL), UNLABELLED))
 
@@ -42,7 +42,7 @@ class References:
         return np.bincount(self.speaker[rows], values[rows], len(self.first))
 
 
-def groups(labels: "pd.Categorical[str]") -> Iterator[tuple[str, np.ndarray]]:
+def groups(labels: pd.Categorical[str]) -> Iterator[tuple[str, np.ndarray]]:
     """Each label and its rows, with the unlabelled last. Nothing if no row has a label."""
     series = pd.Series(labels)
     rows = series.groupby(series, observed=True).indices

@@ -50,7 +50,7 @@ class Display:
 
     wanted = False  # whether that plugin is in use, and was not asked for Snakemake's own output
     progress: Progress | None = None
-    live: "Live | None" = None
+    live: Live | None = None
     latest = ""  # the stage that stays on show between jobs
 
     def __init__(self) -> None:
@@ -87,7 +87,7 @@ class Display:
         lines = [f"{stage} ({step})" if step else stage for stage, step in stages.items()]
         return share, "" if left is None else f", about {duration(left)} left", lines[:SHOWN_STAGES]
 
-    def _lines(self) -> "RenderableType":
+    def _lines(self) -> RenderableType:
         from rich.console import Group
         from rich.progress_bar import ProgressBar
         from rich.table import Table

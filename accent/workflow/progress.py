@@ -58,7 +58,7 @@ class Progress:
     @classmethod
     def of(
         cls, jobs: Sequence[Job], seconds: Sequence[float], clock: Callable[[], float] = time.monotonic
-    ) -> "Progress":
+    ) -> Progress:
         return cls({_name(*job): own for job, own in zip(jobs, seconds, strict=True)}, clock)
 
     def start(self, number: int, rule: str, wildcards: Mapping[str, str], logs: Sequence[str]) -> None:

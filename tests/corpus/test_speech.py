@@ -37,7 +37,7 @@ def test_speech_is_found_where_it_is_at_any_level(rate, gain):
         NOISE / 9,
         np.sin(2500 * TIMES) * (TIMES % 1 < 0.5),
         NOISE * np.exp(-40 * (TIMES % 0.4)) / 9,
-        *map(tune, [3, 10, 30], range(3)),
+        *map(tune, [3, 10, 30], range(3), strict=True),
     ],
     ids=["noise", "busy tone", "knocks", "3 s of a tune", "10 s", "30 s"],
 )

@@ -112,7 +112,7 @@ def test_no_recogniser_decodes_a_speaker_who_adapted_it(fold, table, tmp_path):
     def heard(name):
         return map(np.concatenate, load_phones(before.keys.tolist(), [tmp_path / name / "phones.npz"]))
 
-    same = list(map(np.array_equal, heard("before"), heard("after")))
+    same = list(map(np.array_equal, heard("before"), heard("after"), strict=True))
     assert same == (before.inner == 0).tolist()
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from accent.corpus.experiment import Experiment
 
 
-def prepared(experiment: "Experiment", fold: str = "") -> Prepared:
+def prepared(experiment: Experiment, fold: str = "") -> Prepared:
     segments, rows = experiment.files(experiment.identified, "segments.npz"), experiment.size
     return Prepared(
         {"baseline": BASELINE, "context_free": CONTEXT_FREE, "segments": segments},

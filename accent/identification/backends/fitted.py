@@ -60,7 +60,7 @@ class Backend:
         lengths = np.hypot(np.linalg.norm(scores, axis=1, keepdims=True), self.typical)
         return (scores / np.maximum(lengths, 1e-12)).astype(np.float32)
 
-    def scaled(self, training: np.ndarray) -> "Backend":
+    def scaled(self, training: np.ndarray) -> Backend:
         """With `typical` measured on its training vectors."""
         if len(present := np.unique(self.templates.labels)) != 2:
             return self
@@ -73,7 +73,7 @@ class Backend:
         return {f"{prefix}/{name}": array for name, array in (named | vars(self.templates)).items()}
 
     @classmethod
-    def from_arrays(cls, arrays: dict[str, np.ndarray], prefix: str) -> "Backend":
+    def from_arrays(cls, arrays: dict[str, np.ndarray], prefix: str) -> Backend:
         centre, directions, cosine, *templates = (
             arrays[f"{prefix}/{name}"]
             for name in ("centre", "directions", "cosine", "weights", "offsets", "labels")

@@ -23,12 +23,12 @@ class Scatter:
     squares: np.ndarray  # (dim, dim)
 
     @classmethod
-    def of(cls, vectors: np.ndarray, labels: np.ndarray, weights: np.ndarray, classes: int) -> "Scatter":
+    def of(cls, vectors: np.ndarray, labels: np.ndarray, weights: np.ndarray, classes: int) -> Scatter:
         membership = (labels == np.arange(classes)[:, None]) * weights
         scaled = vectors * np.sqrt(weights)[:, None]
         return cls(membership.sum(axis=1), membership @ vectors, scaled.T @ scaled)
 
-    def __sub__(self, other: "Scatter") -> "Scatter":
+    def __sub__(self, other: Scatter) -> Scatter:
         return Scatter(self.counts - other.counts, self.sums - other.sums, self.squares - other.squares)
 
     @cached_property

@@ -12,12 +12,12 @@ SHARDS_A_JOB = 2
 AMPLE_HOURS = 5
 
 
-def thinning(experiment: "Experiment") -> int:
+def thinning(experiment: Experiment) -> int:
     """One row in so many gives windows and noisy copies. It seldom changes as a corpus grows."""
     return 1 << max(0, (experiment.hours() // AMPLE_HOURS).bit_length() - 1)
 
 
-def _prepared(experiment: "Experiment", fold: str) -> Prepared:
+def _prepared(experiment: Experiment, fold: str) -> Prepared:
     embeddings = [f"work/encoder/embeddings/{n}.npz" for n in experiment.batches("wav.ark", SHARDS_A_JOB)]
     files = {"network": "work/encoder/network", "embeddings": embeddings}
     return Prepared(

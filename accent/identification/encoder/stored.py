@@ -78,4 +78,4 @@ def own_places(keys: Sequence[str], embeddings: Sequence[Path]) -> np.ndarray:
 def read(keys: Sequence[str], embeddings: list[Path]) -> list[Embedding]:
     places = own_places(keys, embeddings)
     layers = np.stack([column(embeddings, name, places) for name in layer_names(embeddings)], axis=1)
-    return list(map(Embedding, layers, column(embeddings, "seconds", places).tolist()))
+    return list(map(Embedding, layers, column(embeddings, "seconds", places).tolist(), strict=True))

@@ -90,7 +90,7 @@ class Fusions:
         write_json(folder / "fusion.json", asdict(self))
 
     @classmethod
-    def load(cls, folder: Path) -> "Fusions":
+    def load(cls, folder: Path) -> Fusions:
         stored = read_json(folder / "fusion.json")
         for fields in stored["fusions"].values():
             fields.setdefault("widest_ranges", fields.pop("reaches", None))  # its name in format 1

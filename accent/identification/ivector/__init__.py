@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from accent.corpus.experiment import Experiment
 
 
-def _prepared(experiment: "Experiment", fold: str) -> Prepared:
+def _prepared(experiment: Experiment, fold: str) -> Prepared:
     from accent.identification.ivector.grid import grid_of
 
     grid = grid_of(experiment)

@@ -38,7 +38,7 @@ class Extractor:
             file.write(encode("<IvectorOffset>", self.offset, "</IvectorExtractor>"))
 
     @classmethod
-    def load(cls, path: Path, ubm: DiagonalGmm) -> "Extractor":
+    def load(cls, path: Path, ubm: DiagonalGmm) -> Extractor:
         reader = Reader(path)
         for tokens in (("<IvectorExtractor>", "<w>"), ("<w_vec>",)):
             reader.expect(*tokens)

@@ -72,7 +72,7 @@ class Backends:
         np.savez(path, allow_pickle=False, **arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Backends":
+    def load(cls, path: Path) -> Backends:
         with np.load(path) as file:
             arrays = dict(file)
         pairings = sorted({name.partition("/")[0] for name in arrays if "/" in name})

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 SHARDS_A_JOB = 4
 
 
-def _prepared(experiment: "Experiment", fold: str) -> Prepared:
+def _prepared(experiment: Experiment, fold: str) -> Prepared:
     recognisers = 1 + (experiment.settings.phonotactic.recognisers or 2 * len(experiment.accents))
     hours = (1 + experiment.hours()) * recognisers
     batches = experiment.batches("mfcc.ark", SHARDS_A_JOB)

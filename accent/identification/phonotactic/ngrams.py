@@ -24,7 +24,7 @@ def vectorise(phones: np.ndarray, order: int) -> Vector:
     for length in range(1, order + 1):
         found, counts = np.unique(codes[whole], return_counts=True)
         grams.append(found)
-        values.append(np.sqrt(counts / max(counts.sum(), 1), dtype=np.float32))
+        values.append(np.sqrt(counts / max(int(counts.sum()), 1), dtype=np.float32))
         codes, whole = codes[:-1] * RADIX + phones[length:], whole[:-1] & (phones[length:] != BREAK)
     return Vector(np.concatenate(grams), np.concatenate(values))
 

@@ -27,7 +27,7 @@ def train(vectors: Sequence[Vector], scored: Rows, fitted: np.ndarray) -> tuple[
     whole = [vectors[at].grams for at in np.flatnonzero(scored.whole).tolist()]
     grams, counts = np.unique(np.concatenate(whole), return_counts=True)
     commonest = np.sort(np.argsort(-counts, kind="stable")[:MOST_GRAMS])  # ties go to the shorter
-    vocabulary = grams[commonest[counts[commonest] >= min(LEAST_ROWS, counts.max(initial=0))]]
+    vocabulary = grams[commonest[counts[commonest] >= min(LEAST_ROWS, int(counts.max(initial=0)))]]
     everything = _matrix(vectors, vocabulary)
     rows, matrix = scored.where(fitted), everything[np.flatnonzero(fitted)]
     shares = rows.weights / rows.weights.sum()

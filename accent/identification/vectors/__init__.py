@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 SUPPLIED = "work/vectors/supplied.npz"
 
 
-def _prepared(experiment: "Experiment", fold: str) -> Prepared:
+def _prepared(experiment: Experiment, fold: str) -> Prepared:
     if missing := [path for path in experiment.settings.vectors if not path.is_file()]:
         raise AccentError(f"vectors: there is no file {missing[0]}.")
     return Prepared({"supplied": SUPPLIED}, mem_mb=1000 + experiment.size // 20, minutes=10)

@@ -16,19 +16,19 @@ TABLES = ("asr_problems", "missing_words", "text_overlap")
 PHONETICS = ["results/tokens.tsv", "results/vowels.tsv", "results/textgrids"]
 
 
-def graph_folder(experiment: "Experiment", fold: str) -> str:
+def graph_folder(experiment: Experiment, fold: str) -> str:
     """Where the prompts are known, every fold has the same language model."""
     assert experiment.settings.asr
     return f"work/asr/{'all' if experiment.settings.asr.lm.corpus_text == 'all' else fold}/graph"
 
 
-def arpa_mb(experiment: "Experiment") -> int:
+def arpa_mb(experiment: Experiment) -> int:
     """Memory for the graph of the user's own language model."""
     arpa = experiment.settings.asr and experiment.settings.asr.lm.arpa
     return 20 * arpa.stat().st_size // 2**20 if arpa else 0
 
 
-def _gaussians(experiment: "Experiment") -> int:
+def _gaussians(experiment: Experiment) -> int:
     """About how many the baseline has, or will have."""
     given = experiment.settings.asr and experiment.settings.asr.baseline
     assert given
@@ -38,7 +38,7 @@ def _gaussians(experiment: "Experiment") -> int:
     return model_size(frames, given.states, given.gaussians_per_state)[1]
 
 
-def prepared(experiment: "Experiment", fold: str = ALL) -> Prepared:
+def prepared(experiment: Experiment, fold: str = ALL) -> Prepared:
     asr = experiment.settings.asr
     assert asr
     counts = experiment.files(experiment.recognised, "counts.npz", "asr")

@@ -80,7 +80,7 @@ class Best:
             return self._to_speaker(start(gender, tuple(probabilities.tolist())), frames, last.path)
 
         for _ in range(self.adapting.rounds):
-            results = hear(map(adapted, features, results, accents))
+            results = hear(map(adapted, features, results, accents, strict=True))
         return results
 
     def _start(self, gender: str, probabilities: Sequence[float]) -> Mllr:
@@ -124,7 +124,7 @@ class Best:
         counts: Mapping[tuple[str, int], Counts],
         prior: float,
         adapting: Adapting,
-    ) -> "Best":
+    ) -> Best:
         """From the counts of each gender and accent's number. An accent without any moves nothing."""
         moves, numbers = {}, range(max((number for _, number in counts), default=0) + 1)
         for gender, model in models.items():
@@ -149,7 +149,7 @@ class Best:
         write_json(folder / "best.json", {"genders": list(self.models), "frames": self.frames})
 
     @classmethod
-    def load(cls, folder: Path, baseline: Baseline) -> "Best":
+    def load(cls, folder: Path, baseline: Baseline) -> Best:
         description, model = read_json(folder / "best.json"), baseline.model
         arrays = {
             gender: np.load(folder / f"{gender}.npy").astype(float) for gender in description["genders"]

@@ -19,7 +19,7 @@ MEM_MB = 4500
 
 
 @functools.lru_cache(1)
-def language(experiment: "Experiment") -> str:
+def language(experiment: Experiment) -> str:
     asr = experiment.settings.asr
     if not (asr and asr.neural):
         raise AccentError("asr.recognisers: ask for the neural recogniser with `neural: {}` under asr.")
@@ -35,7 +35,7 @@ def language(experiment: "Experiment") -> str:
 
 
 @functools.lru_cache(1)
-def cached_keys(experiment: "Experiment") -> dict[str, list[str]]:
+def cached_keys(experiment: Experiment) -> dict[str, list[str]]:
     """By shard, the rows that adapt or are scored."""
     rows = experiment.datasets[experiment.recognised].rows
     rows = rows.where((rows["text"] != "") & (rows["adapt"] | tested_rows(rows)))
@@ -44,11 +44,11 @@ def cached_keys(experiment: "Experiment") -> dict[str, list[str]]:
     }
 
 
-def caches(experiment: "Experiment") -> list[str]:
+def caches(experiment: Experiment) -> list[str]:
     return [f"work/neural/cache/{shard}" for shard in cached_keys(experiment)]
 
 
-def _prepared(experiment: "Experiment", fold: str) -> Prepared:
+def _prepared(experiment: Experiment, fold: str) -> Prepared:
     adapters = [] if fold == ALL else [f"work/neural/{fold}/{whose}" for whose in ("everyone", "accents")]
     return Prepared(
         {"whisper": WHISPER, "caches": caches(experiment), "adapters": adapters},

@@ -44,7 +44,7 @@ class Best:
         write_json(folder / "best.json", vars(self) | {"pooled": None, "on_top": list(self.on_top)})
 
     @classmethod
-    def load(cls, folder: Path) -> "Best":
+    def load(cls, folder: Path) -> Best:
         stored = read_json(folder / "best.json")
         on_top = {
             name: load_adapter(folder / f"{at}.safetensors") for at, name in enumerate(stored["on_top"])

@@ -28,5 +28,5 @@ class Constants:
     loop_tokens: int = 16
 
     @classmethod
-    def load(cls, folder: Path) -> "Constants":
+    def load(cls, folder: Path) -> Constants:
         return cls(**read_json(folder / CONSTANTS))

@@ -68,7 +68,7 @@ class Languages:
         ]
 
     @classmethod
-    def load(cls, folder: Path) -> "Languages":
+    def load(cls, folder: Path) -> Languages:
         stored = read_json(folder / INDEX)
         return cls(shared_whisper(folder.with_name(stored.pop("whisper")), stored["known"][0]), **stored)
 

@@ -29,7 +29,7 @@ def fetch(source: str, folder: Path) -> None:
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
         constants = _constants(source, model.config, tokenizer.get_vocab())
-    except (OSError, ValueError, KeyError, TypeError):
+    except OSError, ValueError, KeyError, TypeError:
         raise Incomplete(
             f'{SETTING}: "{source}" lacks Whisper\'s tokenizer. Put its tokenizer.json beside the weights.'
         ) from None

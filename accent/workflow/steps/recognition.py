@@ -23,7 +23,7 @@ def _speech(table: Table, waves: list[Path], rate: int) -> StoredSpeech:
     return StoredSpeech(Table({name: table[name] for name in ("key", "shard")}), waves, rate)
 
 
-def _engine(plug_in: PlugIn, bind: Bind, speech: "Speech") -> Callable[[Table], Engine]:
+def _engine(plug_in: PlugIn, bind: Bind, speech: Speech) -> Callable[[Table], Engine]:
     return lambda rows: bind(recogniser(plug_in.name).engine)(rows, speech)
 
 
