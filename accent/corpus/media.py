@@ -68,7 +68,7 @@ def opened(data: Bytes, **options: str) -> Iterator[tuple[InputContainer, av.Aud
         if not container.streams.audio:
             raise BadAudio("the file has no sound track")
         stream = container.streams.audio[0]
-        codec = stream.codec_context and stream.codec_context.name
+        codec = stream.cctx and stream.cctx.name
         if container.format.name == "nistsphere" and codec in (None, "shorten"):
             raise BadAudio("the file is compressed SPHERE. Convert it with: sph2pipe -f wav IN OUT")
         if not codec:
@@ -78,21 +78,21 @@ def opened(data: Bytes, **options: str) -> Iterator[tuple[InputContainer, av.Aud
 
 def recorded_rate(stream: av.AudioStream) -> int:
     """Opus always decodes at 48 kHz, and keeps the rate from which it was made in its setup."""
-    if stream.codec_context.name != "opus":
-        return stream.rate
-    made_from = int.from_bytes((stream.codec_context.extradata or b"")[12:16], "little")
-    return next((rate for rate in OPUS_RATES if 0 < made_from <= rate), stream.rate)
+    if stream.cctx.name != "opus":
+        return stream.cctx.rate
+    made_from = int.from_bytes((stream.cctx.extradata or b"")[12:16], "little")
+    return next((rate for rate in OPUS_RATES if 0 < made_from <= rate), stream.cctx.rate)
 
 
 def stated_seconds(container: InputContainer, stream: av.AudioStream) -> float:
     """The length that FFmpeg reads or guesses before decoding, or 0."""
-    if container.format.name == "caf" and stream.codec_context.name.startswith("pcm") and stream.rate:
-        seconds = stream.frames / stream.rate
+    if container.format.name == "caf" and stream.cctx.name.startswith("pcm") and stream.cctx.rate:
+        seconds = stream.frames / stream.cctx.rate
     elif stream.duration and stream.time_base:
         seconds = float(stream.duration * stream.time_base)
     else:  # a picture may outlast the sound
         seconds = (container.duration or 0) / av.time_base if len(container.streams) == 1 else 0
-    return seconds if 0 < seconds * (stream.bit_rate or 1) / 8 < UNKNOWN_SIZE else 0.0
+    return seconds if 0 < seconds * (stream.cctx.bit_rate or 1) / 8 < UNKNOWN_SIZE else 0.0
 
 
 def lasts_over(data: Bytes, seconds: float) -> bool:
@@ -122,8 +122,8 @@ def cut_off(data: Bytes, form: str, seconds: float) -> bool:
     with opened(disguised, **HEADER_ONLY) as (container, stream):
         if form in ("flac", "nistsphere"):
             slack = 1e-6
-        elif form in ("wav", "w64", "aiff", "caf", "au") and stream.bit_rate:
-            slack = 8 * SLACK_BYTES / stream.bit_rate
+        elif form in ("wav", "w64", "aiff", "caf", "au") and stream.cctx.bit_rate:
+            slack = 8 * SLACK_BYTES / stream.cctx.bit_rate
         else:
             slack = SLACK_SECONDS
         return seconds + slack < stated_seconds(container, stream)
@@ -141,7 +141,7 @@ def _floats(frame: av.AudioFrame) -> np.ndarray:
 
 def _frames(container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
     """Silence stands in for a packet that will not decode, so that later segments keep their place."""
-    decoder, last, packets, lost = stream.codec_context, None, 0, 0
+    decoder, last, packets, lost = stream.cctx, None, 0, 0
     if decoder.name == "flac":
         decoder.options = {"err_detect": "crccheck+explode"}
     for packet in container.demux(stream):

@@ -83,7 +83,9 @@ def test_the_users_vectors_and_estimator_are_tested_like_ours(followed):
     ]
     vectors = np.load(folder / "other/work/ivector/0/vectors.npy")
     labels, tested = np.array([row["accent"] for row in rows]), np.array([row["fold"] == "0" for row in rows])
-    peer = make_pipeline(StandardScaler(), LogisticRegression(C=0.1)).fit(vectors[~tested], labels[~tested])
+    peer = make_pipeline(StandardScaler(), LogisticRegression(alpha=10)).fit(
+        vectors[~tested], labels[~tested]
+    )
     assert [row["predicted"] for row in rows if row["fold"] == "0"] == peer.predict(vectors[tested]).tolist()
 
 

@@ -124,7 +124,7 @@ class Decoder:
 
         def cheapest(pieces: Sequence[Paths]) -> Iterator[tuple[float, np.ndarray, np.ndarray]]:
             for lattice, reached, pairs in pieces:
-                cost, arcs = lattice.cheapest(np.append(reached(scorers) / -self.search.lm_weight, 0)[pairs])
+                cost, arcs = lattice.cheapest(np.r_[reached(scorers) / -self.search.lm_weight, 0][pairs])
                 words, ids = lattice.words[arcs], lattice.ids[arcs]
                 yield cost, words[words > 0], ids[ids > 0]
 
