@@ -1,4 +1,6 @@
 import logging
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -162,3 +164,8 @@ def test_one_speaker_alone_neither_proves_a_gain_nor_a_loss(change):
     few, many = ({(accent, str(n)): 50.0 for n in range(5)} for accent in "ab")
     assert not judge(few, few | {("a", "0"): 50 - change}).kept
     assert judge(few | many, few | {("a", "0"): 50 + change} | dict.fromkeys(many, 10.0)).kept
+
+
+def test_a_process_that_has_trained_ends_in_silence():
+    code = "import torch, accent.memory; accent.memory.collect_seldom(); torch.optim.AdamW([torch.ones(1)])"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=True).stderr == b""
