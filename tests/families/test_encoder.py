@@ -36,7 +36,7 @@ TINY = "openai/whisper-tiny"
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     try:
-        transformers.AutoConfig.from_pretrained(TINY)
+        transformers.utils.cached_file(TINY, "model.safetensors")
     except OSError:
         pytest.skip(f"{TINY} cannot be downloaded")
     folder = tmp_path_factory.mktemp("encoder")

@@ -9,7 +9,7 @@ from accent.corpus.table import Speech
 def tiny():
     name = "openai/whisper-tiny"
     try:
-        pytest.importorskip("transformers").AutoConfig.from_pretrained(name)
+        pytest.importorskip("transformers").utils.cached_file(name, "model.safetensors")
     except OSError:
         pytest.skip(f"{name} cannot be downloaded")
     return name

@@ -23,6 +23,7 @@ from accent.recognition.gmm.model import GmmTranscriber
 from accent.recognition.gmm.speakers import SpeakerModels
 from accent.recognition.outcomes import load_outcomes
 from accent.recognition.pools import Pool, speakers_of
+from accent.recognition.session import Session
 from accent.recognition.trials import Trials, subjects_of
 from accent.recognition.voices import Voices
 from accent.scoring.wer import count, line_up
@@ -111,7 +112,17 @@ def test_as_is_speaker_adaptation_on_top_of_a1(recognised):
     assert all(found["AS", key].accent == found["A1", key].accent for key in keys)
     right = [key for key in keys if found["A1", key].accent == found["B2", key].accent]
     assert all(found["AS", key].texts == found["BS", key].texts for key in right)
-    assert any(found["AS", key].texts != found["A1", key].texts for key in keys)
+    unadapted = [key for key in keys if "no speaker adaptation" in found["AS", key].backoff]
+    assert 0 < len(unadapted) < len(keys) / 2
+    assert all(found["AS", key].texts == found["A1", key].texts for key in unadapted)
+    # A few seconds of speech seldom change a word, but they do move the states' bounds.
+    (session := Session(None)).load(recognised.work / "recognition/kaldi/0/000/decodings.npz")
+    moved = [
+        not np.array_equal(result.path, session.decoded[name.rpartition(" ")[0], key].path)
+        for (name, key), result in session.decoded.items()
+        if " " in name
+    ]
+    assert np.mean(moved) > 0.5
 
 
 def test_the_conditions_share_their_searches(recognised):

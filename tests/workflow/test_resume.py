@@ -103,14 +103,17 @@ def test_a_full_disk_is_named_and_the_run_goes_on_once_there_is_room(corpus):
     if mount("-t", "tmpfs", "-o", "size=2m", "tmpfs"):
         pytest.skip("a small disk cannot be mounted here")
     try:
-        config, target = IDENTIFY | {"corpus": {"path": "../manifest.tsv"}}, "results/accuracy.tsv"
+        config, target = (
+            IDENTIFY | {"corpus": {"path": "../manifest.tsv"}},
+            "work/ivector/0/16/10/ivectors.ark",
+        )
         for megabytes in (5, 200):
             done = run_workflow(disk, config, target, check=False)
             assert done.returncode and "No space left on device" in done.stderr
             mount("-o", f"remount,size={megabytes}m")
         run_workflow(disk, config, target)
         run_workflow(corpus, IDENTIFY, target)
-        assert results(disk) == results(corpus)
+        assert (disk / target).read_bytes() == (corpus / target).read_bytes()
     finally:
         subprocess.run(["umount", "--lazy", disk], check=True)
 
