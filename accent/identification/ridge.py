@@ -69,37 +69,63 @@ def train(
     mean, scale = standardiser(training, rows.weights, standardise)
     points = np.ones((len(training), len(mean) + 1), np.float32)  # the last column carries the offsets
     points[:, :-1] = np.nan_to_num((training - mean) * scale, copy=False)
-    targets = np.eye(len(rows.accents))[rows.labels]
-    roots = np.sqrt(rows.weights)[:, None]
+    targets = np.eye(len(rows.accents), dtype=np.float32)[rows.labels]
+    solve = _between_rows if len(points) < points.shape[1] else _between_columns
+    weights, inner = solve(points, targets, rows, penalties)
+    ridge = Ridge(mean, weights[:-1] * scale[:, None, None], weights[-1], penalties)
+    return ridge, inner
 
-    def solve(gram: np.ndarray, right: np.ndarray) -> np.ndarray:
-        from scipy.linalg import cho_factor, cho_solve  # slow to import
 
-        factors = (
-            cho_factor(gram + penalty * np.eye(len(gram)), overwrite_a=True, check_finite=False)
-            for penalty in penalties
-        )
-        return np.stack([cho_solve(factor, right, check_finite=False) for factor in factors], axis=1)
+def _factor(gram: np.ndarray, penalty: float) -> np.ndarray:
+    """The lower Cholesky factor of a symmetric matrix with the penalty on its diagonal."""
+    from scipy.linalg import cholesky  # slow to import
+
+    (raised := gram.copy()).flat[:: len(gram) + 1] += penalty
+    return cholesky(raised.T, lower=True, overwrite_a=True, check_finite=False)
+
+
+def _between_columns(
+    points: np.ndarray, targets: np.ndarray, rows: Rows, penalties: tuple[float, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weights, and the scores out of sample. An inner fold's scatter is taken from that of all rows."""
+    from scipy.linalg import cho_solve
+
+    roots = np.sqrt(rows.weights, dtype=np.float32)[:, None]
 
     def scatter(mask: np.ndarray) -> np.ndarray:
         places, total = np.flatnonzero(mask), np.zeros((points.shape[1],) * 2)
         for block in blocks(len(places), BLOCK):
-            weighted = points[places[block]] * roots[places[block]].astype(np.float32)
+            weighted = points[places[block]] * roots[places[block]]
             total += weighted.T @ weighted
         return total
 
-    # One product serves every inner fold: between rows if they are fewer, or else between dimensions.
-    everyone, dual = np.ones(len(points), bool), len(points) < points.shape[1]
-    gram = roots * (points @ points.T) * roots.T if dual else scatter(everyone)
-
     def fit(seen: np.ndarray) -> np.ndarray:
-        if not dual:
-            right = points.T @ (targets * (rows.weights * seen)[:, None]).astype(np.float32)
-            return solve(gram - scatter(~seen), right)
-        shares = roots[seen, None] * solve(gram[np.ix_(seen, seen)], (roots * targets)[seen])
-        return np.tensordot(points[seen].T, shares.astype(np.float32), axes=1)
+        own, right = gram - scatter(~seen), points.T @ (targets * roots**2 * seen[:, None])
+        solved = [cho_solve((_factor(own, it), True), right, check_finite=False) for it in penalties]
+        return np.stack(solved, axis=1, dtype=np.float32)
 
-    inner = rows.out_of_sample(lambda seen, held: np.tensordot(points[held], fit(seen), axes=1))
-    weights = fit(everyone).astype(np.float32)
-    ridge = Ridge(mean, weights[:-1] * scale[:, None, None], weights[-1], penalties)
-    return ridge, inner
+    gram = scatter(everyone := np.ones(len(points), bool))
+    return fit(everyone), rows.out_of_sample(lambda seen, held: np.tensordot(points[held], fit(seen), axes=1))
+
+
+def _between_rows(
+    points: np.ndarray, targets: np.ndarray, rows: Rows, penalties: tuple[float, ...]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The same for few rows. One inverse gives each inner fold's errors as if it had been left out."""
+    from scipy.linalg import cho_solve, lapack
+
+    roots = np.sqrt(rows.weights, dtype=np.float32)[:, None]
+    gram = roots * (points @ points.T) * roots.T
+
+    def fit(penalty: float) -> tuple[np.ndarray, np.ndarray]:
+        inverse = lapack.strtri(_factor(gram, penalty), lower=True, overwrite_c=True)[0]
+        shares = inverse.T @ (inverse @ (roots * targets))
+
+        def errors(_: np.ndarray, held: np.ndarray) -> np.ndarray:
+            own = inverse[:, held]
+            return cho_solve((_factor(own.T @ own, 0), True), shares[held], check_finite=False)
+
+        return points.T @ (roots * shares), targets - rows.out_of_sample(errors) / roots
+
+    weights, inner = zip(*map(fit, penalties), strict=True)
+    return np.stack(weights, axis=1), np.stack(inner, axis=1)
