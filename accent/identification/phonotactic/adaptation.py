@@ -40,18 +40,15 @@ def adapted_means(
     every accent that were adapted without that fold: no row's own speech adapts them.
     """
     adapting = adapting.where(np.isin(adapting["speaker_key"], list(counts)))
-    accents, model, sets = np.unique(adapting["accent"]).tolist(), baseline.model, {}
-    for held in np.union1d(rows.inner, [TEST]).tolist():
-        others = adapting.where(~np.isin(adapting["speaker_key"], rows.speakers[rows.inner == held]))
-        means = [merged.means]
-        for accent in accents:
-            speakers = others["speaker_key"][others["accent"] == accent].tolist()
-            total = add_evenly(model, counts, speakers)
-            means.append(
-                merged.merge(mllr(model, baseline.regression_tree, total, min_frames).gaussians.means)
-            )
-        sets[held] = np.array(means, np.float32)
-    return accents, sets
+    accents, model = np.unique(adapting["accent"]).tolist(), baseline.model
+    sets = {held: [merged.means] for held in np.union1d(rows.inner, [TEST]).tolist()}
+    for accent in accents:  # one at a time, so that its speakers' counts are read once
+        own = adapting["speaker_key"][adapting["accent"] == accent]
+        for held, means in sets.items():
+            total = add_evenly(model, counts, own[~np.isin(own, rows.speakers[rows.inner == held])].tolist())
+            adapted = mllr(model, baseline.regression_tree, total, min_frames)
+            means.append(merged.merge(adapted.gaussians.means))
+    return accents, {held: np.array(means, np.float32) for held, means in sets.items()}
 
 
 def grouped_means(
