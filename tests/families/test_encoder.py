@@ -1,11 +1,14 @@
 import dataclasses
 import functools
 import shutil
+import subprocess
+import sys
 
+import experiment
 import numpy as np
 import pytest
 import soundfile
-from experiment import IDENTIFY, write_corpus
+from experiment import IDENTIFY
 from support import predicted, read_speech, run_workflow, score, spoken
 
 from accent.corpus.detector import detector
@@ -40,7 +43,8 @@ def folder(tmp_path_factory):
     except OSError:
         pytest.skip(f"{TINY} cannot be downloaded")
     folder = tmp_path_factory.mktemp("encoder")
-    write_corpus(folder)
+    # In a process of its own, because espeak-ng's samples depend on what it has said before.
+    subprocess.run([sys.executable, experiment.__file__, folder], check=True)
     config = IDENTIFY | {"systems": ["encoder", "ivector"], "encoder": {"model": TINY}, "inner_folds": 4}
     run_workflow(folder, config, "work/fusion/0/scores.npz", "model")
     return folder
@@ -52,7 +56,8 @@ def test_a_moved_model_gives_the_test_rows_scores_from_raw_speech(folder, tmp_pa
     scorer = LayerClassifier(shutil.copytree(folder / "work/encoder/0/model", tmp_path / "it's | a, {model}"))
     speech = [read_speech(folder / name, 8000) for name in rows["id"][:3]]
     np.testing.assert_allclose(score(scorer, speech), scores.scores[scores.is_test][:3], atol=1e-3)
-    assert np.mean(predicted(scores)[scores.is_test] == rows["accent"]) > 0.5
+    everyone = Table.load(folder / "work/data/corpus/utterances.json").find(scores.keys)
+    assert np.mean(predicted(scores) == everyone["accent"]) >= 0.5  # all 24 out of sample; chance is a third
 
 
 def test_the_encoder_reaches_fusion_and_predict(folder):
