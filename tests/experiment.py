@@ -3,6 +3,7 @@
 import json
 import random
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -41,6 +42,11 @@ def write_corpus(folder):
             soundfile.write(folder / f"{speaker}.wav", samples, 8000)
             rows.append([f"{speaker}.wav", speaker, accent, gender, number // 4, text])
     write_tsv(folder / "manifest.tsv", ["path", "speaker", "accent", "gender", "fold", "text"], rows)
+
+
+def write_corpus_apart(folder):
+    """In a process of its own, because espeak-ng's samples depend on what it has said before."""
+    subprocess.run([sys.executable, __file__, folder], check=True)
 
 
 def edit_manifest(folder, edit):

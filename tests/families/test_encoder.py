@@ -1,14 +1,11 @@
 import dataclasses
 import functools
 import shutil
-import subprocess
-import sys
 
-import experiment
 import numpy as np
 import pytest
 import soundfile
-from experiment import IDENTIFY
+from experiment import IDENTIFY, write_corpus_apart
 from support import predicted, read_speech, run_workflow, score, spoken
 
 from accent.corpus.detector import detector
@@ -43,8 +40,7 @@ def folder(tmp_path_factory):
     except OSError:
         pytest.skip(f"{TINY} cannot be downloaded")
     folder = tmp_path_factory.mktemp("encoder")
-    # In a process of its own, because espeak-ng's samples depend on what it has said before.
-    subprocess.run([sys.executable, experiment.__file__, folder], check=True)
+    write_corpus_apart(folder)
     config = IDENTIFY | {"systems": ["encoder", "ivector"], "encoder": {"model": TINY}, "inner_folds": 4}
     run_workflow(folder, config, "work/fusion/0/scores.npz", "model")
     return folder

@@ -1,6 +1,4 @@
 import shutil
-import subprocess
-import sys
 
 import experiment
 import pytest
@@ -9,9 +7,8 @@ from manual import follow
 
 @pytest.fixture(scope="session")
 def recordings(tmp_path_factory):
-    # In a process of its own, because espeak-ng's samples depend on what it has said before.
     folder = tmp_path_factory.mktemp("recordings")
-    subprocess.run([sys.executable, experiment.__file__, folder], check=True)
+    experiment.write_corpus_apart(folder)
     return folder
 
 
