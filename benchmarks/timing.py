@@ -1,16 +1,16 @@
 """Timing a whole `accent` command, and reading what its jobs took."""
 
 import os
-import re
 import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import yaml
+
+from accent.workflow.times import times_by_rule
 
 PAPER_GRID = {"ubm_sizes": [128, 256, 512, 1024], "dims": list(range(100, 401, 50))}
 
@@ -57,10 +57,7 @@ def disk_mb(folder: Path) -> float:
 
 
 def seconds_by_rule(folder: Path) -> dict[str, float]:
-    seconds: defaultdict[str, float] = defaultdict(float)
-    for log in (folder / "logs").rglob("*.log"):
-        for cpu in re.findall(r"\(([\d.]+) s of CPU\)$", log.read_text()):
-            seconds[log.relative_to(folder / "logs").parts[0].removesuffix(".log")] += float(cpu)
+    seconds = {rule: sum(job.cpu for job in jobs) for rule, jobs in times_by_rule(folder / "logs").items()}
     return dict(sorted(seconds.items(), key=lambda pair: -pair[1]))
 
 

@@ -19,8 +19,6 @@ rule fit_backends:
         paper_scores="work/ivector/{fold}/{size}/paper.npz",
     log:
         "logs/fit_backends/{fold}-{size}.log",
-    benchmark:
-        "work/times/fit_backends/{fold}-{size}.tsv"
     conda:
         KALDI
     resources:
@@ -51,8 +49,6 @@ rule hear_clips:
         scores="work/ivector/{fold}/{size}/clip-systems.npz",
     log:
         "logs/hear_clips/{fold}-{size}.log",
-    benchmark:
-        "work/times/hear_clips/{fold}-{size}.tsv"
     conda:
         KALDI
     resources:

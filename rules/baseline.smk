@@ -21,8 +21,6 @@ rule recogniser_features:
         features="work/data/{dataset}/{shard}/mfcc.ark",
     log:
         "logs/recogniser_features/{dataset}-{shard}.log",
-    benchmark:
-        "work/times/recogniser_features/{dataset}-{shard}.tsv"
     wildcard_constraints:
         dataset="|".join(name for name in plan.datasets if name != "baseline"),
     conda:
@@ -126,8 +124,6 @@ rule align_corpus:
         counts="work/asr/{dataset}/{shard}/counts.npz",
     log:
         "logs/align_corpus/{dataset}-{shard}.log",
-    benchmark:
-        "work/times/align_corpus/{dataset}-{shard}.tsv"
     conda:
         KALDI
     resources:

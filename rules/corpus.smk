@@ -14,8 +14,6 @@ rule convert_audio:
         found="work/data/{dataset}/{shard}/found.json",
     log:
         "logs/convert_audio/{dataset}-{shard}.log",
-    benchmark:
-        "work/times/convert_audio/{dataset}-{shard}.tsv"
     wildcard_constraints:
         dataset=plan.loaded_where(lambda name: not plan.datasets[name].synthetic and name != "baseline"),
     conda:
@@ -41,8 +39,6 @@ use rule convert_audio as convert_baseline with:
 use rule convert_audio as synthesise_demo with:
     log:
         "logs/synthesise_demo/{dataset}-{shard}.log",
-    benchmark:
-        "work/times/synthesise_demo/{dataset}-{shard}.tsv"
     wildcard_constraints:
         dataset=plan.loaded_where(lambda name: plan.datasets[name].synthetic),
     params:
@@ -186,8 +182,6 @@ rule find_speech:
         spans="work/data/{dataset}/{shard}/spans.json",
     log:
         "logs/find_speech/{dataset}-{shard}.log",
-    benchmark:
-        "work/times/find_speech/{dataset}-{shard}.tsv"
     conda:
         KALDI
     resources:

@@ -53,8 +53,6 @@ rule embed:
         embeddings="work/encoder/embeddings/{batch}.npz",
     log:
         "logs/embed/{batch}.log",
-    benchmark:
-        "work/times/embed/{batch}.tsv"
     conda:
         KALDI
     threads: 2

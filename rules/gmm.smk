@@ -17,8 +17,6 @@ rule build_graph:
         bigrams="work/asr/{fold}/bigrams.json",
     log:
         "logs/build_graph/{fold}.log",
-    benchmark:
-        "work/times/build_graph/{fold}.tsv"
     conda:
         KALDI
     resources:

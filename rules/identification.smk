@@ -12,8 +12,6 @@ rule fit_family:
         model=directory("work/{plug_in}/{fold}/model"),
     log:
         "logs/fit_family/{plug_in}-{fold}.log",
-    benchmark:
-        "work/times/fit_family/{plug_in}-{fold}.tsv"
     wildcard_constraints:
         plug_in="|".join(plan.families),
     conda:
@@ -70,8 +68,6 @@ rule fit_estimator:
         scores="work/{plug_in}/{fold}/estimator-{number}.npz",
     log:
         "logs/fit_estimator/{plug_in}-{fold}-{number}.log",
-    benchmark:
-        "work/times/fit_estimator/{plug_in}-{fold}-{number}.tsv"
     conda:
         KALDI
     resources:
@@ -124,8 +120,6 @@ rule identify_view:
         scores="work/fusion/{fold}/{dataset}.npz",
     log:
         "logs/identify_view/{fold}-{dataset}.log",
-    benchmark:
-        "work/times/identify_view/{fold}-{dataset}.tsv"
     wildcard_constraints:
         dataset=plan.recognised,
     conda:

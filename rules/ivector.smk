@@ -14,8 +14,6 @@ rule ivector_features:
         lengths="work/data/{dataset}/{shard}/sdc-lengths.json",
     log:
         "logs/ivector_features/{dataset}-{shard}.log",
-    benchmark:
-        "work/times/ivector_features/{dataset}-{shard}.tsv"
     conda:
         KALDI
     resources:
@@ -60,8 +58,6 @@ rule train_ubm:
         ubm="work/ivector/{fold}/{size}/final.dubm",
     log:
         "logs/train_ubm/{fold}-{size}.log",
-    benchmark:
-        "work/times/train_ubm/{fold}-{size}.tsv"
     conda:
         KALDI
     resources:
@@ -90,8 +86,6 @@ rule ubm_statistics:
         frames=grid.for_kaldi("work/ivector/{fold}/{size}/posteriors/{batch}.ark"),
     log:
         "logs/ubm_statistics/{fold}-{size}-{batch}.log",
-    benchmark:
-        "work/times/ubm_statistics/{fold}-{size}-{batch}.tsv"
     conda:
         KALDI
     resources:
@@ -121,8 +115,6 @@ rule train_extractor:
         ivectors="work/ivector/{fold}/{size}/{dim}/ivectors.ark",
     log:
         "logs/train_extractor/{fold}-{size}-{dim}.log",
-    benchmark:
-        "work/times/train_extractor/{fold}-{size}-{dim}.tsv"
     # Largest first, and after every UBM, so that no core is left with a long job at the end.
     priority: lambda wildcards: -1 / (int(wildcards.size) * int(wildcards.dim))
     conda:

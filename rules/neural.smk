@@ -47,8 +47,6 @@ rule cache_whisper:
         cache=directory("work/neural/cache/{shard}"),
     log:
         "logs/cache_whisper/{shard}.log",
-    benchmark:
-        "work/times/cache_whisper/{shard}.tsv"
     conda:
         KALDI
     threads: 2 if len(CACHED) == 1 else 1
@@ -73,8 +71,6 @@ rule train_adapters:
         adapters=directory("work/neural/{fold}/{whose}"),
     log:
         "logs/train_adapters/{fold}-{whose}.log",
-    benchmark:
-        "work/times/train_adapters/{fold}-{whose}.tsv"
     wildcard_constraints:
         whose="everyone|accents",
     conda:
@@ -102,8 +98,6 @@ rule choose_adapters:
         best=directory("work/neural/{fold}/best"),
     log:
         "logs/choose_adapters/{fold}.log",
-    benchmark:
-        "work/times/choose_adapters/{fold}.tsv"
     conda:
         KALDI
     threads: 2

@@ -19,8 +19,6 @@ rule adapt_phone_recognisers:
         recognisers=directory("work/phonotactic/{fold}/recognisers"),
     log:
         "logs/adapt_phone_recognisers/{fold}.log",
-    benchmark:
-        "work/times/adapt_phone_recognisers/{fold}.tsv"
     conda:
         KALDI
     resources:
@@ -49,8 +47,6 @@ rule recognise_phones:
         phones="work/phonotactic/{fold}/phones/{batch}.npz",
     log:
         "logs/recognise_phones/{fold}-{batch}.log",
-    benchmark:
-        "work/times/recognise_phones/{fold}-{batch}.tsv"
     conda:
         KALDI
     resources:

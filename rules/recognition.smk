@@ -17,8 +17,6 @@ rule decode_known:
         decodings="work/recognition/{plug_in}/{fold}/{shard}/decodings.npz",
     log:
         "logs/decode_known/{plug_in}-{fold}-{shard}.log",
-    benchmark:
-        "work/times/decode_known/{plug_in}-{fold}-{shard}.tsv"
     conda:
         KALDI
     resources:
@@ -54,8 +52,6 @@ rule decode_identified:
         outcomes="work/recognition/{plug_in}/{fold}/{shard}/identified.json",
     log:
         "logs/decode_identified/{plug_in}-{fold}-{shard}.log",
-    benchmark:
-        "work/times/decode_identified/{plug_in}-{fold}-{shard}.tsv"
     conda:
         KALDI
     resources:
@@ -84,8 +80,6 @@ rule fit_recogniser:
         model=directory("work/recognition/{plug_in}/{fold}/model"),
     log:
         "logs/fit_recogniser/{plug_in}-{fold}.log",
-    benchmark:
-        "work/times/fit_recogniser/{plug_in}-{fold}.tsv"
     conda:
         KALDI
     resources:
@@ -114,8 +108,6 @@ rule decode_best:
         outcomes="work/recognition/{plug_in}/{fold}/{shard}/saved.json",
     log:
         "logs/decode_best/{plug_in}-{fold}-{shard}.log",
-    benchmark:
-        "work/times/decode_best/{plug_in}-{fold}-{shard}.tsv"
     conda:
         KALDI
     resources:
@@ -144,8 +136,6 @@ rule decode_native:
         outcomes="work/recognition/{plug_in}/native/{shard}/known.json",
     log:
         "logs/decode_native/{plug_in}-{shard}.log",
-    benchmark:
-        "work/times/decode_native/{plug_in}-{shard}.tsv"
     conda:
         KALDI
     resources:

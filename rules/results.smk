@@ -207,7 +207,6 @@ rule write_report:
     params:
         **plan.step(
             "report.render",
-            times="work/times",
             template=digest(
                 [path.read_text(encoding="utf-8") for path in sorted(PACKAGE.glob("report/template/*"))]
             ),
@@ -227,8 +226,6 @@ rule learn_languages:
         language=directory("work/language"),
     log:
         "logs/learn_languages.log",
-    benchmark:
-        "work/times/learn_languages/all.tsv"
     conda:
         KALDI
     threads: 2

@@ -16,8 +16,6 @@ rule measure_segments:
         segments="work/data/{dataset}/{shard}/segments.npz",
     log:
         "logs/measure_segments/{dataset}-{shard}.log",
-    benchmark:
-        "work/times/measure_segments/{dataset}-{shard}.tsv"
     conda:
         KALDI
     resources:

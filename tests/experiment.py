@@ -3,9 +3,6 @@
 import json
 import random
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import soundfile
 
@@ -44,11 +41,6 @@ def write_corpus(folder):
     write_tsv(folder / "manifest.tsv", ["path", "speaker", "accent", "gender", "fold", "text"], rows)
 
 
-def write_corpus_apart(folder):
-    """In a process of its own, because espeak-ng's samples depend on what it has said before."""
-    subprocess.run([sys.executable, __file__, folder], check=True)
-
-
 def edit_manifest(folder, edit):
     rows = edit(read_tsv(folder / "manifest.tsv"))
     write_tsv(folder / "manifest.tsv", list(rows[0]), [row.values() for row in rows])
@@ -71,7 +63,3 @@ def results(folder):
         tables["tokens.tsv"] = re.sub("(?m)^[^\t]*", "", tables["tokens.tsv"])
     index = folder / "results/model/model.json"
     return tables | (json.loads(index.read_text())["sha256"] if index.exists() else {})
-
-
-if __name__ == "__main__":
-    write_corpus(Path(sys.argv[1]))

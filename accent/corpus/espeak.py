@@ -42,6 +42,15 @@ def _speaking(voice: str) -> ctypes.CDLL:
     return library
 
 
+def _unload() -> None:
+    """The synthesiser carries its phases into the next utterance, and only a new load resets them."""
+    library = _library()
+    library.espeak_Terminate()
+    ctypes.CDLL(None).dlclose(ctypes.c_void_p(library._handle))
+    _library.cache_clear()
+    _speaking.cache_clear()
+
+
 def phonemes(text: str, voice: str) -> list[list[str]]:
     """The IPA phones of each spoken word. A stress mark goes with its vowel."""
     library = _speaking(voice)
@@ -54,7 +63,8 @@ def phonemes(text: str, voice: str) -> list[list[str]]:
 
 
 def synthesise(text: str, voice: str, speed: int = 175, pitch: int = 50, pitch_range: int = 50) -> np.ndarray:
-    """Float samples at `RATE`. The same calls in the same order give a process the same samples."""
+    """Float samples at `RATE`. The same call always gives the same samples."""
+    _unload()
     library, chunks = _speaking(voice), []
 
     @Callback

@@ -18,14 +18,23 @@ def _faster(wave: np.ndarray, log_speed: float) -> np.ndarray:
     return soxr.resample(wave, np.exp(log_speed), 1, "LQ")
 
 
+def convolved(wave: np.ndarray, response: np.ndarray) -> np.ndarray:
+    """As long as the wave. SciPy's own would take longer to import than this takes to run."""
+    least = len(wave) + len(response)
+    step = 1 << max(0, least.bit_length() - 3)  # so that the size has small factors only
+    size = -(-least // step) * step
+    spectra = [np.fft.rfft(it.astype(np.float32), size) for it in (wave, response)]
+    return np.fft.irfft(spectra[0] * spectra[1], size)[: len(wave)]
+
+
 def _reverberant(wave: np.ndarray, rate: int, chance: np.random.Generator) -> np.ndarray:
     times = np.arange(round(REVERBERATION_SECONDS[1] * rate)) / rate
     response = chance.standard_normal(len(times)) * 10 ** (
         -3 * times / chance.uniform(*REVERBERATION_SECONDS)
     )
     response *= 10 ** (chance.uniform(-8, 8) / 20) / np.linalg.norm(response)
-    response[0], size = 1, 1 << (len(wave) + len(times)).bit_length()
-    return np.fft.irfft(np.fft.rfft(wave, size) * np.fft.rfft(response, size))[: len(wave)]
+    response[0] = 1
+    return convolved(wave, response)
 
 
 def _coloured(wave: np.ndarray, gains: np.ndarray) -> np.ndarray:

@@ -11,7 +11,6 @@ from xml.etree import ElementTree
 import jinja2
 import matplotlib
 import numpy as np
-import pandas as pd
 import yaml
 from markupsafe import Markup
 from matplotlib.figure import Figure
@@ -23,21 +22,18 @@ from accent.report.phonetics.examples import shown_findings
 from accent.report.sheet import Sheet
 from accent.report.vowel_chart import vowels
 from accent.report.word_error_figure import wer_by_accent
-from accent.tsv import read_tsv
 
 TEMPLATES = Path(__file__).with_name("template")
 SVG, XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
 SHOWN_SPEAKERS = 1000
 
 
-def stage_times(folder: Path) -> Sheet:
-    """From Snakemake's benchmark files, which are in a folder for each rule."""
-    jobs = [read_tsv(path)[0] | {"rule": path.relative_to(folder).parts[0]} for path in folder.rglob("*.tsv")]
-    seconds = pd.DataFrame(jobs, columns=["rule", "s"]).astype({"s": float}).groupby("rule")["s"]
-    totals = seconds.agg(["size", "sum"]).sort_values("sum", ascending=False)
-    rows = [[rule, str(count), f"{total:,.1f}"] for rule, count, total in totals.itertuples()]
+def stage_times(seconds: Mapping[str, Sequence[float]]) -> Sheet:
+    """From the seconds of each rule's jobs."""
+    slowest = sorted(seconds.items(), key=lambda pair: -sum(pair[1]))
+    rows = [[rule, str(len(jobs)), f"{sum(jobs):,.1f}"] for rule, jobs in slowest]
     return Sheet(
-        "The last run of each long job in this folder, added up by rule.", ["rule", "jobs", "seconds"], rows
+        "The last run of each job in this folder, added up by rule.", ["rule", "jobs", "seconds"], rows
     )
 
 
@@ -72,7 +68,7 @@ def write(
     folder: Path,
     points: Mapping[str, np.ndarray],
     sounds: Mapping[str, Any],
-    times: Path | None,
+    times: Mapping[str, Sequence[float]] | None,
 ) -> None:
     """Make `report.html`, `figures` and `tables`. `points` has vectors, `accents` and `speakers`."""
     synthetic = run.about.get("synthetic", False)

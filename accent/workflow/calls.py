@@ -8,18 +8,16 @@ from urllib.parse import quote
 
 from pydantic_core import to_jsonable_python
 
+from accent.memory import ALLOCATOR
 from accent.paths import WORKFLOW
 from accent.workflow import step_target
 from accent.workflow.code import Code
 
 # The software that rules need beyond this package, which also installs it.
 KALDI = str(WORKFLOW / "envs" / "kaldi.yaml")
-# Left alone, glibc returns each large array's memory to the system, and pays to get it back for the next.
-RUN = "MALLOC_MMAP_THRESHOLD_=33554432 MALLOC_TRIM_THRESHOLD_=67108864 "
-# Kaldi's searches make and free millions of small objects, which these keep close at hand.
-RUN += "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.tcache_count=1024 "
+RUN = "".join(f"{name}={value} " for name, value in ALLOCATOR.items())
 # The call is no argument, since one may hold only 128 kB, and a large corpus's settings can take more.
-RUN += "{params.python:q} -m accent.workflow.runner {params.step} {log:q} <<< {params.settings}+{params.job}"
+RUN += "{params.python:q} -m accent.workflow.job {params.step} {log:q} <<< {params.settings}+{params.job}"
 
 
 class Calls:

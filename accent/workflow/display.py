@@ -13,6 +13,7 @@ from accent.errors import KILLED
 from accent.workflow import FAILED, QUIET, RUNNING
 from accent.workflow.progress import Progress, duration
 from accent.workflow.stages import stage_of
+from accent.workflow.times import last_line
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -38,9 +39,8 @@ def failure(rule: str, logs: Sequence[str]) -> str:
 
 def _step(logs: Sequence[str]) -> str:
     """The last line of a job's log, if it says how far a training is."""
-    with contextlib.suppress(OSError, IndexError), Path(logs[0]).open("rb") as file:
-        file.seek(max(0, file.seek(0, os.SEEK_END) - 300))
-        line = file.read().decode(errors="replace").splitlines()[-1]
+    with contextlib.suppress(OSError, IndexError):
+        line = last_line(Path(logs[0]))
         return line if re.search(r": step \d+ of \d+", line) and line.isprintable() else ""
     return ""
 

@@ -10,7 +10,7 @@ from accent.config import validate
 from accent.config.file import corpus_config
 from accent.errors import AccentError
 from accent.memory import collect_seldom
-from accent.workflow import internals, targets
+from accent.workflow import internals, targets, warm
 from accent.workflow.claims import claim_folders
 from accent.workflow.display import DISPLAY
 from accent.workflow.lock import clear_dead_lock
@@ -54,7 +54,9 @@ def start(workflow: Any, plan: Plan) -> None:
         claim_folders(replaced, plan.settings.named_paths)
         ResultsFolder().set_aside([plan.run])  # the rule that does so is not run for a target under work/
     plan.point_jobs_here()
-    internals.lift_local_rate_limit(workflow)
+    if internals.is_local(workflow):
+        internals.lift_rate_limit(workflow)
+        warm.start()
     jobs = internals.pending_jobs(workflow)
     for message in filter(None, [*plan.notes, *(prepared.advice(jobs) for prepared in plan.plug_ins)]):
         print(message, file=sys.stderr)

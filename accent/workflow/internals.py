@@ -31,7 +31,11 @@ def current_outputs(workflow: Any) -> list[Path]:
     return [Path(path) for job in workflow.dag.jobs for path in job.output]
 
 
-def lift_local_rate_limit(workflow: Any) -> None:
+def is_local(workflow: Any) -> bool:
+    """Whether the jobs run on this machine."""
+    return workflow.local_exec
+
+
+def lift_rate_limit(workflow: Any) -> None:
     """The limit is for clusters. Its timers would hold up a local run's exit by a second."""
-    if workflow.local_exec:
-        workflow.scheduler.job_rate_limiter = None
+    workflow.scheduler.job_rate_limiter = None

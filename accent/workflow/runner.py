@@ -1,4 +1,4 @@
-"""Run one step: `python -m accent.workflow.runner STEP LOG`, with its call on standard input.
+"""Run one step, whose call is on standard input.
 
 A step's parameters are filled by name from the rule's inputs, outputs, settings and wildcards, converted to
 the annotated types. Also on offer are `threads`; `listing`, the folder of the planned rows; `scratch`, a
@@ -32,6 +32,7 @@ from accent.plugins import resolve
 from accent.workflow import FAILED, QUIET, RUNNING, step_target
 from accent.workflow.lock import show_alive
 from accent.workflow.ownership import ResultsFolder
+from accent.workflow.times import closing_line
 
 os.environ.update(ONE_THREAD)  # before NumPy loads its BLAS
 collect_seldom()
@@ -131,11 +132,5 @@ def main(name: str, log_path: str) -> int:
         return 1
     finally:
         running.unlink(missing_ok=True)
-    log.info(
-        "Finished %s in %.2f s (%.2f s of CPU)", name, time.perf_counter() - started, sum(os.times()[:4])
-    )
+    log.info("%s", closing_line(name, time.perf_counter() - started))
     return 0
-
-
-if __name__ == "__main__":
-    sys.exit(main(*sys.argv[1:]))

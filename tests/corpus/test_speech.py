@@ -84,3 +84,11 @@ def test_a_corpus_of_single_words_has_no_clips(tmp_path):
     (tmp_path / "kept.json").write_text('{"pieces": []}')
     none, rows = load_table(tmp_path, tmp_path / "kept.json", ["clip"]), Table({"key": ["a-1"]})
     assert clips.with_clips(rows, none, {"a-1": np.array([[0.1, 0.5]])})["speech"].tolist() == [0.4]
+
+
+@pytest.mark.parametrize(("length", "taps"), [(1, 1), (5, 9), (1000, 25), (4096, 1), (20_001, 4000)])
+def test_a_convolution_equals_the_direct_sum(length, taps):
+    wave, response = (np.random.default_rng(size).normal(size=size) for size in (length, taps))
+    np.testing.assert_allclose(
+        noisy.convolved(wave, response), np.convolve(wave, response)[:length], atol=1e-3
+    )

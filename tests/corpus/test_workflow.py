@@ -7,7 +7,7 @@ import soundfile
 from support import accent, read_speech, run_workflow, tune
 
 from accent.config import validate
-from accent.corpus.espeak import phonemes
+from accent.corpus.espeak import phonemes, synthesise
 from accent.corpus.planning import plan_datasets
 from accent.corpus.table import Table
 from accent.kaldi.waves import stream_waves
@@ -89,3 +89,10 @@ def test_the_demo_s_sets_share_no_speaker_or_sentence(tmp_path):
 def test_pronunciations_follow_the_voice():
     assert phonemes("bath, car", "en-gb-x-rp") == [["b", "ˈɑː", "θ"], ["k", "ˈɑː"]]
     assert phonemes("bath", "en-us") == [["b", "ˈæ", "θ"]]
+
+
+def test_synthetic_speech_does_not_depend_on_what_was_said_before():
+    first = synthesise("The nurse found a glass of water", "en-us+f1")
+    for other in ("Yes", "We walked home", "Thank you very much"):
+        synthesise(other, "en-gb+m3", pitch=30)
+        assert np.array_equal(synthesise("The nurse found a glass of water", "en-us+f1"), first)

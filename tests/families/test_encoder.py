@@ -5,7 +5,7 @@ import shutil
 import numpy as np
 import pytest
 import soundfile
-from experiment import IDENTIFY, write_corpus_apart
+from experiment import IDENTIFY, write_corpus
 from support import predicted, read_speech, run_workflow, score, spoken
 
 from accent.corpus.detector import detector
@@ -40,7 +40,7 @@ def folder(tmp_path_factory):
     except OSError:
         pytest.skip(f"{TINY} cannot be downloaded")
     folder = tmp_path_factory.mktemp("encoder")
-    write_corpus_apart(folder)
+    write_corpus(folder)
     config = IDENTIFY | {"systems": ["encoder", "ivector"], "encoder": {"model": TINY}, "inner_folds": 4}
     run_workflow(folder, config, "work/fusion/0/scores.npz", "model")
     return folder

@@ -79,7 +79,7 @@ def test_every_system_is_tabulated_and_the_planted_accents_are_found(run):
         "ivector/vote/lda+sda+nca",
         "ivector/8x30/sda-lda-transductive",
     ]
-    assert all(float(accuracy[name]["accuracy"]) > 200 / 3 for name in ["fused", "ivector", *named])
+    assert all(float(accuracy[name]["accuracy"]) > 80 for name in ["fused", "ivector", *named])
     assert float(accuracy["control-silence"]["accuracy"]) < 60
     assert {row["status"] for row in rows_of(run, "checks", "check").values()} == {"ok"}
     predictions = read_tsv(run / "results/predictions.tsv")
@@ -93,7 +93,7 @@ def test_every_system_is_tabulated_and_the_planted_accents_are_found(run):
         ("5", 5),
         ("10", 6),
     ]
-    assert float(seconds[-1]["accuracy"]) > 200 / 3 and all(row["calibration_error"] for row in seconds)
+    assert float(seconds[-1]["accuracy"]) > 80 and all(row["calibration_error"] for row in seconds)
     assert list(rows_of(run, "unknown", "accent")) == ["all", *sorted(ACCENTS)]
 
 

@@ -1,7 +1,6 @@
 """One small run of the workflow, which the tests share."""
 
 import json
-import multiprocessing
 import random
 from types import SimpleNamespace
 
@@ -37,7 +36,7 @@ CONFIG = {
 }
 
 
-def write_corpus(folder, studio):
+def write_corpus(folder):
     """Six speakers an accent. One is a woman; one row has no transcript, and one far too many words."""
     rows = []
     for accent, voice in VOICES.items():
@@ -47,7 +46,7 @@ def write_corpus(folder, studio):
             for part in "AB":
                 name, chance = f"{speaker} ({part})", random.Random(speaker + part)
                 text = " ".join(sentence(chance, "accented") for _ in range(2))
-                recording = studio.apply(record, ("", json.dumps([speaker, gender, voice, text]), 8000))
+                recording = record("", json.dumps([speaker, gender, voice, text]), 8000)
                 soundfile.write(folder / f"{name}.wav", recording.speech(), 8000)
                 text = {"american 1 (A)": "...", "american 2 (B)": "777777 " * 20}.get(name, text)
                 rows.append([name, f"{name}.wav", speaker, accent, gender, number % 2, part, text])
@@ -60,9 +59,7 @@ def write_corpus(folder, studio):
 def recognised(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recognition") / "a b|c,{d}"
     folder.mkdir()
-    # espeak-ng's output depends on what its process has said before, and so on the order of the tests.
-    with multiprocessing.get_context("spawn").Pool(1) as studio:
-        write_corpus(folder, studio)
+    write_corpus(folder)
     run_workflow(folder, CONFIG, "recognise", "results/accuracy.tsv", "work/recognition/kaldi/all/model")
     work = folder / "work"
     table, baseline = Table.load(work / "data/corpus/utterances.json"), Baseline(work / "asr/baseline")

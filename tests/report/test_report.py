@@ -9,6 +9,7 @@ from accent.report.page import stage_times
 from accent.report.tables import distinctive, wer_tests
 from accent.report.word_error_figure import wer_by_accent
 from accent.tsv import write_tsv
+from accent.workflow.times import closing_line, times_by_rule
 
 WER = {"B0": (30, 0), "B2": (20, 0), "S0-90": (24, 90), "S0": (27, 30), "A1": (21, 30), "pooled": (22, 0)}
 
@@ -53,10 +54,12 @@ def test_word_error_is_drawn_in_the_papers_order(tmp_path):
 
 
 def test_times_add_up_by_rule(tmp_path):
-    for name in ("train/0", "train/1", "list/all"):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
-        write_tsv(tmp_path / f"{name}.tsv", ["s", "max_rss"], [[2.5, "NA"]])
-    assert stage_times(tmp_path).rows == [["train", "2", "5.0"], ["list", "1", "2.5"]]
+    (tmp_path / "train").mkdir()
+    for name in ("train/0", "train/1", "list"):
+        (tmp_path / f"{name}.log").write_text(f"{'said ' * 100}\n{closing_line('a.step', 2.5)}\n")
+    (tmp_path / "train/2.log").write_text("still at work")
+    seconds = {rule: [job.wall for job in jobs] for rule, jobs in times_by_rule(tmp_path).items()}
+    assert stage_times(seconds).rows == [["train", "2", "5.0"], ["list", "1", "2.5"]]
 
 
 @pytest.mark.parametrize("text", ["all", "training"])

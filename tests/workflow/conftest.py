@@ -8,7 +8,7 @@ from manual import follow
 @pytest.fixture(scope="session")
 def recordings(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recordings")
-    experiment.write_corpus_apart(folder)
+    experiment.write_corpus(folder)
     return folder
 
 

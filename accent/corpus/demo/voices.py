@@ -9,6 +9,7 @@ import soxr
 
 from accent.corpus.audio import Recording
 from accent.corpus.espeak import RATE, synthesise
+from accent.corpus.noisy import convolved
 
 VARIANTS = {
     "f": ["f1", "f2", "f3", "f4", "f5", "linda", "steph", "belinda"],
@@ -22,8 +23,7 @@ def _in_room(samples: np.ndarray, room: np.random.Generator, rate: int) -> np.nd
     response = room.standard_normal(length) * np.logspace(0, -3, length)
     response *= room.uniform(0.1, 0.4) / np.linalg.norm(response)
     response[0] = 1
-    size = 1 << (len(samples) + length).bit_length()
-    return np.fft.irfft(np.fft.rfft(samples, size) * np.fft.rfft(response, size))[: len(samples)]
+    return convolved(samples, response)
 
 
 def record(_: str, recipe: str, rate: int) -> Recording:

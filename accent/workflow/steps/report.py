@@ -9,6 +9,7 @@ from accent.corpus.table import Speech
 from accent.files import read_json, read_merged, write_json
 from accent.kaldi.archives import read_integers, stream
 from accent.report.findings import Findings
+from accent.workflow.times import times_by_rule
 
 
 def measure_tokens(
@@ -31,8 +32,9 @@ def collect_audio(
     write_json(sounds, collect(Findings(results), speech, starts, seed))
 
 
-def render(results: list[Path], points: list[Path], sounds: Path | None, times: Path, page: Path) -> None:
+def render(results: list[Path], points: list[Path], sounds: Path | None, page: Path) -> None:
     from accent.report.page import write
 
     projected = {name: values for path in points for name, values in np.load(path).items()}
+    times = {rule: [job.wall for job in jobs] for rule, jobs in times_by_rule(Path("logs")).items()}
     write(Findings(results), page.parent, projected, read_json(sounds) if sounds else {}, times)
