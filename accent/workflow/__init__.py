@@ -2,6 +2,7 @@
 
 RUNNING = ".running"  # beside a job's log, from its start to any end that it lives to see
 FAILED = "The step failed:"  # in a job's log, before the message for the user
+INTERRUPTED = 130  # the status that a shell gives to Ctrl-C
 QUIET = "ACCENT_SHOWS_FAILURES"  # set for the jobs of a run that prints that message itself
 
 

@@ -11,6 +11,8 @@ import socket
 import struct
 import sys
 
+from accent.workflow import INTERRUPTED
+
 ADDRESS = "ACCENT_WARM_PROCESS"  # the variable that names its socket, in Linux's abstract namespace
 STREAMS = (0, 1, 2)
 
@@ -27,7 +29,8 @@ def main(arguments: list[str]) -> int:
         if name and not connection.connect_ex(f"\0{name}") and is_this_user(connection):
             socket.send_fds(connection, [b"."], [*STREAMS, os.open(".", os.O_PATH)])
             connection.sendall(marshal.dumps((arguments, dict(os.environ))))
-            signal.signal(signal.SIGINT, signal.SIG_IGN)  # the step gets it too, and tidies up
+            connection.recv(1)  # from now on, the step gets an interrupt itself, and tidies up
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
             status = connection.recv(2, socket.MSG_WAITALL)  # one byte at its end, or none if it was killed
             return status[0] if status else 1
     from accent.workflow import runner
@@ -36,4 +39,7 @@ def main(arguments: list[str]) -> int:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)

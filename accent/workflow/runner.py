@@ -29,7 +29,7 @@ from accent.files import digest, identity
 from accent.kaldi.process import ONE_THREAD
 from accent.memory import collect_seldom
 from accent.plugins import resolve
-from accent.workflow import FAILED, QUIET, RUNNING, step_target
+from accent.workflow import FAILED, INTERRUPTED, QUIET, RUNNING, step_target
 from accent.workflow.lock import show_alive
 from accent.workflow.ownership import ResultsFolder
 from accent.workflow.times import closing_line
@@ -116,6 +116,9 @@ def main(name: str, log_path: str) -> int:
         log.setLevel(logging.INFO)
         log.info("%s %s %s", name, json.dumps(settings), json.dumps(job))
         call(name, settings, job)
+    except KeyboardInterrupt:
+        log.error("%s\n%s", FAILED, "The run was interrupted. Repeat the command to resume it.")
+        return INTERRUPTED
     except Exception as error:
         message = f"{name} ran out of memory. {error}" if isinstance(error, MemoryError) else str(error)
         if not isinstance(error, AccentError | OSError | MemoryError):

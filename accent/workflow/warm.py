@@ -1,15 +1,14 @@
-"""The warm process: it imports the libraries once for a local run, and forks for each job.
+"""The warm process: it imports each step once for a local run, and forks for each job.
 
 Importing takes longer than most jobs' work. A fork has its job's streams, folder and environment, and ends
-with it. The warm process itself runs no step, so no job sees anything of another.
+with it. The warm process itself runs no step, so no job sees anything of another. Importing a module of
+steps must start no thread and touch no graphics card, since a fork could use neither.
 """
 
 import atexit
 import contextlib
 import gc
-import importlib
 import marshal
-import mmap
 import multiprocessing
 import os
 import secrets
@@ -20,24 +19,12 @@ import subprocess
 import sys
 import tempfile
 import threading
-import warnings
 
 from accent.kaldi.process import ONE_THREAD
 from accent.memory import ALLOCATOR
+from accent.plugins import resolve
+from accent.workflow import step_target
 from accent.workflow.job import ADDRESS, STREAMS, is_this_user
-
-# Each is imported once a job has used it. PyTorch and ONNX Runtime are not safe to fork.
-SLOW = (
-    "accent.config",
-    "scipy.linalg",
-    "scipy.special",
-    "scipy.sparse.csgraph",
-    "scipy.cluster.hierarchy",
-    "scipy.optimize",
-    "scipy.stats",
-    "sklearn.svm",
-    "pandas",
-)
 
 
 def start() -> None:
@@ -62,40 +49,47 @@ def _end_with(job: socket.socket) -> None:
     os.kill(os.getpid(), signal.SIGKILL)
 
 
-def _work(job: socket.socket, listener: socket.socket, used: mmap.mmap) -> None:
+def _work(
+    job: socket.socket, descriptors: list[int], arguments: list[str], environment: dict[str, str]
+) -> None:
     from accent.workflow import runner
 
-    listener.close()
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-    *streams, folder = socket.recv_fds(job, 1, len(STREAMS) + 1)[1]
+    *streams, folder = descriptors
     os.fchdir(folder)
     for stream, place in zip(streams, STREAMS, strict=True):
         os.dup2(stream, place)
-    arguments, environment = marshal.load(job.makefile("rb"))
     os.environ.clear()
     os.environ.update(environment | ONE_THREAD)
     sys.stdin, tempfile.tempdir = os.fdopen(0), None
     threading.Thread(target=_end_with, args=[job], daemon=True).start()
-    status = runner.main(*arguments)
-    for place, name in enumerate(SLOW):
-        if name in sys.modules:
-            used[place] = True
-    job.send(bytes([status]))
+    with contextlib.suppress(ConnectionError):
+        job.send(b".")
+        job.send(bytes([runner.main(*arguments)]))
+
+
+def _fork(job: socket.socket) -> None:
+    with contextlib.ExitStack() as stack:
+        descriptors = socket.recv_fds(job, 1, len(STREAMS) + 1)[1]
+        for descriptor in descriptors:
+            stack.callback(os.close, descriptor)
+        arguments, environment = marshal.load(job.makefile("rb"))
+        with contextlib.suppress(Exception):  # the fork will meet the same error, and log it
+            resolve(step_target(arguments[0]))
+        gc.freeze()  # or a collection would copy every page of the fork
+        work = job, descriptors, arguments, environment
+        multiprocessing.get_context("fork").Process(target=_work, args=work).start()
 
 
 def _serve(listener: socket.socket) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # it outlives its jobs, which get the interrupt themselves
-    importlib.import_module("accent.workflow.runner")
-    used = mmap.mmap(-1, len(SLOW))
-    while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
-        with listener.accept()[0] as job:
-            if is_this_user(job):
-                with warnings.catch_warnings(action="ignore"):
-                    for name in (name for name, wanted in zip(SLOW, used[:], strict=True) if wanted):
-                        importlib.import_module(name)
-                gc.freeze()  # or a collection would copy every page of the fork
-                multiprocessing.get_context("fork").Process(target=_work, args=(job, listener, used)).start()
-    listener.close()
+    on_interrupt = signal.signal(signal.SIGINT, signal.SIG_IGN)  # it outlives its forks
+    os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGINT, on_interrupt))
+    os.register_at_fork(after_in_child=listener.close)
+    resolve("accent.workflow.runner:main")
+    with listener:
+        while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
+            with listener.accept()[0] as job, contextlib.suppress(EOFError, ConnectionError):
+                if is_this_user(job):
+                    _fork(job)
 
 
 if __name__ == "__main__":

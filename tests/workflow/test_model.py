@@ -132,7 +132,8 @@ def test_a_long_recording_at_another_rate(model, corpus):
 
 
 def test_a_recording_in_parts_gets_what_it_gets_whole(model, corpus, tmp_path, monkeypatch):
-    speech = np.concatenate([soundfile.read(path)[0] for path in sorted(corpus.glob("american*.wav"))] * 6)
+    speech = np.concatenate([soundfile.read(path)[0] for path in sorted(corpus.glob("american*.wav"))] * 2)
+    monkeypatch.setattr(hearing, "PART_SECONDS", 80)
     assert len(speech) > 1.75 * hearing.PART_SECONDS * 8000
     soundfile.write(long := tmp_path / "long.wav", speech, 8000)
     (tmp_path / "cut.wav").write_bytes(long.read_bytes()[:-100_000])
@@ -147,7 +148,7 @@ def test_a_recording_in_parts_gets_what_it_gets_whole(model, corpus, tmp_path, m
     )
     assert np.corrcoef(vectors["ivector"], expected["ivector"])[0, 1] > 0.9
     rows = [row for row in read_tsv(corpus / "manifest.tsv") if row["accent"] == "american"]
-    said = [word for row in rows for word in normalise(row["text"])] * 6
+    said = [word for row in rows for word in normalise(row["text"])] * 2
     assert count(line_up(said, parts.text.split()))[0] > 0.6 * len(said)
 
 

@@ -66,6 +66,18 @@ def test_a_run_killed_again_and_again_on_one_core_equals_an_unbroken_one_on_two(
     assert results(corpus) == results(finished)
 
 
+def test_an_interrupt_ends_every_process_and_blames_no_job(corpus):
+    with started(corpus, IDENTIFY) as process:
+        assert wait_for(process, "rule find_speech")
+        while not list(corpus.glob("logs/find_speech/*.running")):
+            time.sleep(0.01)
+        children = psutil.Process(process.pid).children(True)
+        os.killpg(process.pid, signal.SIGINT)
+        output = process.stdout.read()
+        assert process.wait() and not psutil.wait_procs(children, 60)[1]
+    assert "was killed" not in output and "Traceback" not in output
+
+
 def test_a_live_run_keeps_its_lock(corpus):
     with started(corpus, IDENTIFY) as process:
         assert wait_for(process, "Finished jobid")
@@ -93,7 +105,7 @@ def test_a_child_killed_for_memory_says_so(corpus, victim, name):
     assert f"{name} was killed, most likely for lack of memory" in output and "Traceback" not in output
 
 
-def test_a_full_disk_is_named_and_the_run_goes_on_once_there_is_room(corpus):
+def test_a_full_disk_is_named_and_the_run_goes_on_once_there_is_room(finished, corpus):
     disk = corpus / "disk"
     disk.mkdir()
 
@@ -103,17 +115,13 @@ def test_a_full_disk_is_named_and_the_run_goes_on_once_there_is_room(corpus):
     if mount("-t", "tmpfs", "-o", "size=2m", "tmpfs"):
         pytest.skip("a small disk cannot be mounted here")
     try:
-        config, target = (
-            IDENTIFY | {"corpus": {"path": "../manifest.tsv"}},
-            "work/ivector/0/16/10/ivectors.ark",
-        )
+        config, target = IDENTIFY | {"corpus": {"path": "../manifest.tsv"}}, "work/ivector/0/scores.npz"
         for megabytes in (5, 200):
             done = run_workflow(disk, config, target, check=False)
             assert done.returncode and "No space left on device" in done.stderr
             mount("-o", f"remount,size={megabytes}m")
         run_workflow(disk, config, target)
-        run_workflow(corpus, IDENTIFY, target)
-        assert (disk / target).read_bytes() == (corpus / target).read_bytes()
+        assert (disk / target).read_bytes() == (finished / target).read_bytes()
     finally:
         subprocess.run(["umount", "--lazy", disk], check=True)
 

@@ -20,11 +20,12 @@ accent.workflow.steps.__path__.append(os.path.dirname(__file__))
 STEPS = """import os, sys, time
 from pathlib import Path
 
+IMPORTER = os.getpid()
+
 def tell():
-    print(os.getppid(), os.getcwd(), *map(os.getenv, ["WORD", "OMP_NUM_THREADS"]), "pandas" in sys.modules)
+    print(IMPORTER, os.getppid(), os.getcwd(), *map(os.getenv, ["WORD", "OMP_NUM_THREADS"]))
     print(os.environ.get("LEFT"), file=sys.stderr)
     os.environ["LEFT"] = "behind"
-    import pandas
 
 def fail():
     raise OSError("no such luck")
@@ -88,10 +89,10 @@ def has_ended(process):
         return True
 
 
-def test_a_job_has_its_own_folder_environment_and_streams_and_finds_the_libraries_loaded(run, tmp_path):
-    for word, loaded in (("first", False), ("zwölf", True)):
+def test_a_job_has_its_own_folder_environment_and_streams_and_finds_its_step_loaded(run, tmp_path):
+    for word in ("first", "zwölf"):
         said = job("tell", tmp_path / word, WORD=word, OMP_NUM_THREADS="8").communicate()
-        assert said == (f"{run.pid} {tmp_path / word} {word} 1 {loaded}\n", "None\n")
+        assert said == (f"{run.pid} {run.pid} {tmp_path / word} {word} 1\n", "None\n")
         assert "Finished toy.tell in" in (tmp_path / word / "log").read_text()
 
 
@@ -99,6 +100,9 @@ def test_a_failure_is_the_jobs_own(run, tmp_path):
     failed = job("fail", tmp_path)
     assert failed.communicate()[1].strip() == "no such luck" and failed.returncode == 1
     assert (tmp_path / "log").read_text().endswith(f"{FAILED}\nno such luck\n")
+    missing = job("missing", tmp_path)
+    assert "missing" in missing.communicate()[1] and missing.returncode == 1
+    assert job("tell", tmp_path).communicate()[0].startswith(f"{run.pid} ")
 
 
 def test_a_step_ends_with_its_job_and_a_job_with_its_step(run, tmp_path):
@@ -116,7 +120,7 @@ def test_a_job_outlives_a_killed_run_and_later_ones_run_by_themselves(run, tmp_p
     run.parent().kill()
     run.kill()
     until(lambda: has_ended(run))
-    assert job("tell", tmp_path / "later", WORD="cold").communicate()[0].split()[0] == str(os.getpid())
+    assert job("tell", tmp_path / "later", WORD="cold").communicate()[0].split()[1] == str(os.getpid())
     assert first.poll() is None
     step.send_signal(signal.SIGTERM)
     assert first.wait()
@@ -126,3 +130,13 @@ def test_the_warm_process_ends_with_a_killed_run(run):
     run.parent().kill()
     until(lambda: has_ended(run))
     assert has_ended(run)
+
+
+def test_importing_the_steps_starts_no_thread_and_leaves_the_graphics_card_alone():
+    code = """import importlib.util, os, pkgutil, sys, accent.workflow.runner, accent.workflow.steps as steps
+for module in pkgutil.iter_modules(steps.__path__):
+    if module.name != "neural" or importlib.util.find_spec("torch"):
+        importlib.import_module(f"{steps.__name__}.{module.name}")
+card = "torch" in sys.modules and sys.modules["torch"].cuda.is_initialized()
+print(len(os.listdir("/proc/self/task")), card)"""
+    assert subprocess.run([sys.executable, "-c", code], **PIPES).stdout == "1 False\n"

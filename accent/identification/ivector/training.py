@@ -8,7 +8,7 @@ import numpy as np
 
 from accent.acoustic.passes import run_passes
 from accent.errors import AccentError
-from accent.identification.ivector import binaries
+from accent.identification.ivector import batched, binaries
 from accent.identification.ivector.codebook import sample_frames
 from accent.identification.ivector.extractor import Extractor, principal_start, start_keys
 from accent.identification.ivector.ubm import MIN_OCCUPANCY, em_pass, from_codebook
@@ -63,8 +63,6 @@ class ExtractorTraining:
                     old / "ie", new / "ie", stream(self.feats, read_halves, trained), self.posteriors
                 )
             else:
-                from accent.identification.ivector import batched
-
                 extractor = batched.em_pass(Extractor.load(old / "ie", self.ubm), self._statistics(trained))
                 extractor.save(new / "ie", self.ubm)
 
@@ -76,8 +74,6 @@ class ExtractorTraining:
                 extractor, stream(self.feats, read_halves, keys), self.posteriors, ivectors
             )
         else:
-            from accent.identification.ivector import batched
-
             order: list[str] = []
 
             def noted() -> Iterator[np.ndarray]:

@@ -7,6 +7,13 @@ import numpy as np
 
 from accent.config.backends import BackendSettings
 from accent.corpus.table import Table, places_of, scored_rows, tested_rows
+from accent.identification.ivector.batched import extract
+from accent.identification.ivector.classification import (
+    as_in_the_paper,
+    clip_scores,
+    fit_backends,
+    inner_scores,
+)
 from accent.identification.ivector.extractor import Extractor, start_keys
 from accent.identification.ivector.model import load_ivectors, supervector_basis, system_name
 from accent.identification.ivector.ubm import Statistics
@@ -30,8 +37,6 @@ def classify(
     scores: Path,
     paper_scores: Path,
 ) -> None:
-    from accent.identification.ivector.classification import as_in_the_paper, fit_backends, inner_scores
-
     gmm, inner, paper = DiagonalGmm.load(ubm), Systems(), Systems()
     for extractor, archive, path in zip(extractors, ivectors, fitted, strict=True):
         vectors, basis = (
@@ -60,9 +65,6 @@ def hear_clips(
     ivectors: list[Path],
     scores: Path,
 ) -> None:
-    from accent.identification.ivector.batched import extract
-    from accent.identification.ivector.classification import clip_scores
-
     gather, dims = Statistics(gmm := DiagonalGmm.load(ubm)), [int(path.parent.name) for path in extractors]
     found = {key: gather(frames) for key, frames in stream(feats, read_halves)}
     for source, path in zip(extractors, ivectors, strict=True):

@@ -8,6 +8,7 @@ from accent.corpus.spectra import band_energies, copies, fingerprint, load_measu
 from accent.corpus.table import Table, tested_rows
 from accent.identification.fusion.model import Fusions
 from accent.identification.scores import save_scores
+from accent.identification.silence import silence_scores
 from accent.kaldi.waves import stream_waves
 from accent.report.checks import SILENCE, verdicts
 from accent.tsv import read_tsv, write_tsv
@@ -21,8 +22,6 @@ def measure(waves: list[Path], rate: int, measures: Path) -> None:
 
 
 def classify_silence(table: Table, folds: list[str], measures: Path, scores: Path) -> None:
-    from accent.identification.silence import silence_scores
-
     found = silence_scores(table, folds, load_measure(measures, "quiet", table["key"]).astype(float))
     tested = tested_rows(table)
     save_scores(scores, {SILENCE: found[tested]}, table["key"][tested], np.unique(table["accent"]))

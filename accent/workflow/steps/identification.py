@@ -13,6 +13,7 @@ from accent.corpus.stored import StoredSpeech, TableSpeech
 from accent.corpus.table import Table, scored_rows
 from accent.identification.families import family
 from accent.identification.fusion.model import Fusions
+from accent.identification.fusion.training import fuse_families
 from accent.identification.identifier import Identifier
 from accent.identification.rows import FoldRows, HeardTable, Rows
 from accent.identification.scores import FUSED, Systems, answers, load_scores, save_scores, scores_of
@@ -64,8 +65,6 @@ def _headlines(paths: list[Path], keys: np.ndarray) -> Systems:
 def fuse(
     heard: HeardTable, fold: str, rows: FoldRows, families: list[Path], scores: Path, model: Path
 ) -> None:
-    from accent.identification.fusion.training import fuse_families
-
     tested, training = heard.where(scored_rows(heard, fold)), _headlines(families, rows.keys)
     fusions, inner = fuse_families(
         training,
