@@ -18,9 +18,9 @@ SIZE, UTTERANCES, FRAMES = 256, 240, 1400
 
 
 def rate(operations: float, work: Callable[[], object]) -> float:
-    """Billions of operations a second, at the better of two tries."""
+    """Billions of operations a second, at the best of five tries."""
     seconds = []
-    for _ in range(2):
+    for _ in range(5):
         start = time.perf_counter()
         work()
         seconds.append(time.perf_counter() - start)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from accent.acoustic import CONTEXT_FREE
 from accent.acoustic.baseline import Baseline
@@ -81,4 +82,5 @@ def main(directory: Path) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("directory", type=Path)
-    main(**vars(parser.parse_args()))
+    with threadpool_limits(1):  # as in a job
+        main(**vars(parser.parse_args()))
