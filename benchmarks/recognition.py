@@ -94,7 +94,9 @@ def main() -> None:
     rate, start = Baseline(work / "asr/baseline").front_end.rate, cpu_seconds()
     speech = StoredSpeech(table, sorted(work.glob("data/corpus/*/wav.ark")), rate)
     counts, least = list(work.glob("asr/corpus/*/counts.npz")), asr.adaptation.min_frames
-    engine = GmmEngine(table, speech, work / "asr/baseline", graph, counts, search, least)
+    engine = GmmEngine(
+        table, speech, work / "asr/baseline", graph, counts, search, least, share_lattices=True
+    )
     runner = Trials(engine, table, FOLD, protocol)
     outcomes = runner.run(conditions, subjects, identified)
     ours, theirs, differences = cpu_seconds() - start, {}, []

@@ -94,13 +94,16 @@ class DecodingSettings(Section):
     max_active: int = Field(default=1000, ge=50)
     """The most paths that it keeps."""
     lattice_beam: PositiveFloat | None = 5
-    """Adapted models choose among the paths within this cost of the best, which one search finds for them
-    all. With `null`, each searches for itself, which is slower."""
+    """A lattice keeps the paths within this cost of the best, for later models to choose among. With `null`
+    there are no lattices, and `best` searches twice."""
+    share_lattices: bool = False
+    """Whether the conditions' models choose among the paths of two lattices, where each would search for
+    itself. It is faster, but draws their word errors together, and far so where adaptation gains much."""
 
     def search(self, prompts_known: bool) -> dict[str, Any]:
         weight = self.lm_weight or (24 if prompts_known else 17)
         filled = {"lm_weight": weight, "beam": self.beam or (7 if weight > 20 else 8)}
-        return self.model_dump(exclude={"word_penalty"}) | filled
+        return self.model_dump(exclude={"word_penalty", "share_lattices"}) | filled
 
 
 class NeuralSettings(Section):

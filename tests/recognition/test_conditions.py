@@ -18,9 +18,11 @@ from accent.files import read_json
 from accent.identification.scores import load_scores
 from accent.recognition.conditions import Protocol
 from accent.recognition.gmm.best import Best
+from accent.recognition.gmm.decoding import Decoder, Search
 from accent.recognition.gmm.fitting import fit_best
 from accent.recognition.gmm.model import GmmTranscriber
 from accent.recognition.gmm.speakers import SpeakerModels
+from accent.recognition.gmm.states import StateScorer
 from accent.recognition.outcomes import load_outcomes
 from accent.recognition.pools import Pool, speakers_of
 from accent.recognition.session import Session
@@ -125,13 +127,19 @@ def test_as_is_speaker_adaptation_on_top_of_a1(recognised):
     assert np.mean(moved) > 0.5
 
 
-def test_the_conditions_share_their_searches(recognised):
-    def searches(rule):
-        logs = "".join(path.read_text() for path in recognised.folder.glob(f"logs/{rule}/*"))
-        return logs.count("Log-like per frame for utterance")
-
-    assert searches("decode_known") == 3 * 17  # two lattices, and a first pass over the speaker's other part
-    assert searches("decode_identified") == 0 < len(list(recognised.folder.glob("logs/decode_identified/*")))
+def test_a_conditions_words_are_those_of_its_models_own_search(recognised):
+    """Another model's lattice would hold a weak model up, and a strong one back."""
+    table, counts = recognised.table, list(recognised.work.glob("asr/corpus/*/counts.npz"))
+    models, found = SpeakerModels(recognised.baseline, counts, 500, None), outcomes(recognised)
+    speakers = speakers_of(table.where((table["fold"] == 1) & table["adapt"]))
+    pool = Pool(speakers, models.seconds, models.least_seconds)
+    decoder = Decoder(recognised.work / "asr/0/graph", recognised.baseline, Search(17, 8, 300))
+    tested = table.where((table["fold"] == 0) & table["test"] & (table["gender"] == "m"))
+    keys = tested["key"][tested["accent"] == "scottish"].tolist()
+    for condition, accent in (("B1", "received"), ("B2", "scottish")):
+        scorer = StateScorer(models(pool.of_accent(accent, "m").weights))
+        searched = decoder.decode(([scorer], recognised.features[key]) for key in keys)
+        assert [found[condition, key].texts[key] for key in keys] == [it.text for it in searched] != []
 
 
 def test_nearest_is_adapted_to_the_training_speakers_who_lie_closest(recognised):

@@ -54,6 +54,7 @@ def passage(recognised, tmp_path_factory):
         "asr": {
             "baseline": {"model": "baseline"},
             "adaptation": {"min_frames": 500},
+            "decoding": {"share_lattices": True},
             "hypotheses": {"cloud": "cloud.txt"},
         },
         "scoring": {"by": ["Age"]},
@@ -102,3 +103,12 @@ def test_a_users_hypotheses_are_scored_on_the_same_words_beside_ours(passage):
         if row["condition"] == "cloud"
     }
     assert by_age == {"old": "4", "young": "7"}
+
+
+def test_conditions_that_share_lattices_search_twice_in_all(passage):
+    def searches(rule):
+        logs = "".join(path.read_text() for path in passage[0].glob(f"logs/{rule}/*"))
+        return logs.count("Log-like per frame for utterance")
+
+    assert searches("decode_known") == 2 * 11
+    assert searches("decode_identified") == 0 < len(list(passage[0].glob("logs/decode_identified/*")))

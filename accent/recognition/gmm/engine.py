@@ -43,7 +43,9 @@ class GmmEngine:
         search: Search,
         min_frames: float,
         models: Path | None = None,
+        share_lattices: bool = False,
     ) -> None:
+        self.shares = bool(share_lattices and search.lattice_beam)
         self.baseline, self.speech, self.features = Baseline(baseline), speech, dict[str, np.ndarray]()
         self.decoder = Decoder(graph, self.baseline, search)
         self.models = SpeakerModels(self.baseline, counts, min_frames, models)
@@ -61,7 +63,7 @@ class GmmEngine:
         return Model(StateScorer(moved), tuple(sorted({*model.kinds, ADAPTED})))
 
     def focus(self, guides: Mapping[str, Model], kept: dict[str, bytes]) -> None:
-        self.guides, self.features = dict(guides) if self.decoder.search.lattice_beam else {}, {}
+        self.guides, self.features = dict(guides) if self.shares else {}, {}
         self.lattices = ({}, kept)
 
     def _hear(self, keys: Iterable[str]) -> None:
