@@ -98,7 +98,7 @@ class DecodingSettings(Section):
     there are no lattices, and `best` searches twice."""
     share_lattices: bool = False
     """Whether the conditions' models choose among the paths of two lattices, where each would search for
-    itself. It is faster, but draws their word errors together, and far so where adaptation gains much."""
+    itself. It is faster, but draws their word errors together, the more so the more adaptation gains."""
 
     def search(self, prompts_known: bool) -> dict[str, Any]:
         weight = self.lm_weight or (24 if prompts_known else 17)

@@ -52,6 +52,7 @@ def test_a_moved_model_gives_the_test_rows_scores_from_raw_speech(folder, tmp_pa
     scorer = LayerClassifier(shutil.copytree(folder / "work/encoder/0/model", tmp_path / "it's | a, {model}"))
     speech = [read_speech(folder / name, 8000) for name in rows["id"][:3]]
     np.testing.assert_allclose(score(scorer, speech), scores.scores[scores.is_test][:3], atol=1e-3)
+    assert np.mean(predicted(scores)[scores.is_test] == rows["accent"]) > 0.5
     everyone = Table.load(folder / "work/data/corpus/utterances.json").find(scores.keys)
     assert np.mean(predicted(scores) == everyone["accent"]) >= 0.5  # all 24 out of sample; chance is a third
 
