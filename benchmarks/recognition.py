@@ -48,7 +48,7 @@ def plain(
     for recipe in sorted({trial.recipe for trial in trials}):
         keys = [key for trial in trials if trial.recipe == recipe for key in trial.subject.keys]
         with workspace(graph / "HCLG.fst") as folder:
-            recipe.build().scorer.model.save(folder / "model")
+            recipe.build().save(folder / "model")
             files = [folder / "model", folder / "HCLG.fst", "ark:-", f"ark:{folder / 'words'}"]
             feed = functools.partial(write_matrices, entries=[(key, features[key]) for key in keys])
             start = cpu_seconds()
@@ -94,9 +94,7 @@ def main() -> None:
     rate, start = Baseline(work / "asr/baseline").front_end.rate, cpu_seconds()
     speech = StoredSpeech(table, sorted(work.glob("data/corpus/*/wav.ark")), rate)
     counts, least = list(work.glob("asr/corpus/*/counts.npz")), asr.adaptation.min_frames
-    engine = GmmEngine(
-        table, speech, work / "asr/baseline", graph, counts, search, least, share_lattices=True
-    )
+    engine = GmmEngine(table, speech, work / "asr/baseline", graph, counts, search, least)
     runner = Trials(engine, table, FOLD, protocol)
     outcomes = runner.run(conditions, subjects, identified)
     ours, theirs, differences = cpu_seconds() - start, {}, []

@@ -93,17 +93,11 @@ class DecodingSettings(Section):
     """The search keeps paths within this cost of the best one. Default: 8, or 7 with a weight over 20."""
     max_active: int = Field(default=1000, ge=50)
     """The most paths that it keeps."""
-    lattice_beam: PositiveFloat | None = 5
-    """A lattice keeps the paths within this cost of the best, for later models to choose among. With `null`
-    there are no lattices, and `best` searches twice."""
-    share_lattices: bool = False
-    """Whether the conditions' models choose among the paths of two lattices, where each would search for
-    itself. It is faster, but draws their word errors together, the more so the more adaptation gains."""
 
     def search(self, prompts_known: bool) -> dict[str, Any]:
         weight = self.lm_weight or (24 if prompts_known else 17)
         filled = {"lm_weight": weight, "beam": self.beam or (7 if weight > 20 else 8)}
-        return self.model_dump(exclude={"word_penalty", "share_lattices"}) | filled
+        return self.model_dump(exclude={"word_penalty"}) | filled
 
 
 class NeuralSettings(Section):

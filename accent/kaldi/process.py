@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import fcntl
 import logging
 import os
 import shlex
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 Command = Sequence[object]
 Feed = Callable[[IO[bytes]], object] | bytes | None
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+PIPE_BYTES, FEED_BYTES = 1 << 18, 1 << 20  # a narrower pipe wakes the programs at its ends more often
 
 
 @dataclass
@@ -62,17 +64,17 @@ def pipeline(*commands: Command, feed: Feed = None) -> Iterator[Running]:
                 "stderr": stderr,
             }
             try:
-                processes.append(
-                    subprocess.Popen(line, executable=program, env=environment, pipesize=1 << 18, **pipes)
-                )
+                processes.append(subprocess.Popen(line, executable=program, env=environment, **pipes))
             except OSError as error:
                 if error.errno not in (errno.ENOEXEC, errno.ENOENT, errno.EACCES):
                     raise
                 raise AccentError(f"{program} will not start: {error.strerror}. {remedy()}") from None
+            _widen(processes[-1].stdout, PIPE_BYTES)
             if source:
                 source.close()
         stdin, stdout = processes[0].stdin, processes[-1].stdout
         assert stdin and stdout
+        _widen(stdin, FEED_BYTES)
         feeding, running = feeder.submit(_write, stdin, feed), Running(stdout)
         try:
             yield running
@@ -89,6 +91,14 @@ def pipeline(*commands: Command, feed: Feed = None) -> Iterator[Running]:
                     raise AccentError(_failure(line[0], status, running.messages))
         if statuses[-1]:
             raise AccentError(_failure(lines[-1][0], statuses[-1], running.messages))
+
+
+def _widen(pipe: IO[bytes] | None, size: int) -> None:
+    assert pipe
+    with contextlib.suppress(
+        PermissionError
+    ):  # Linux limits the sum of a user's pipes, which many jobs reach
+        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, size)
 
 
 def _write(stdin: IO[bytes], feed: Feed) -> None:

@@ -22,11 +22,7 @@ class Decoded(NamedTuple):
 
 
 class Engine(Protocol):
-    """A recogniser in one fold. A model is whatever `adapt` returns.
-
-    If it has `focus({key: model}, kept)`, that tells it the utterances that all conditions will now decode,
-    each with its model of all accents. The bytes that it puts in `kept`, by key, reach its later jobs.
-    """
+    """A recogniser in one fold. A model is whatever `adapt` returns."""
 
     seconds: Mapping[str, float]  # the speech that each speaker has to adapt with, by key
     least_seconds: float  # less than this adapts nothing

@@ -26,7 +26,6 @@ class Recipe:
 class Session:
     search: Callable[[Iterable[tuple[Any, Sequence[str]]]], Iterable[Decoded | None]]  # an engine's `decode`
     decoded: Decodings = field(default_factory=dict)
-    kept: dict[str, bytes] = field(default_factory=dict)  # what the engine keeps of its searches, by key
 
     def decode(self, wanted: Iterable[tuple[Recipe, Iterable[str]]]) -> None:
         pairs = sorted({(recipe, key) for recipe, keys in wanted for key in keys})
@@ -48,15 +47,12 @@ class Session:
         found = {pair: result for pair, result in self.decoded.items() if result}
         index = [[*pair, result.text, len(result.path)] for pair, result in found.items()]
         paths = np.concatenate([np.empty(0, np.int32), *(result.path for result in found.values())])
-        arrays = {name: np.frombuffer(data, np.uint8) for name, data in self.kept.items()}
-        arrays |= {"index": np.frombuffer(json.dumps(index).encode(), np.uint8), "paths": paths}
-        np.savez_compressed(path, allow_pickle=False, **arrays)
+        np.savez_compressed(path, index=np.frombuffer(json.dumps(index).encode(), np.uint8), paths=paths)
 
     def load(self, path: Path) -> None:
         """Go on from an earlier job's session."""
         with np.load(path) as file:
             index, paths = json.loads(file["index"].tobytes()), file["paths"]
-            self.kept |= {name: file[name].tobytes() for name in file.keys() - {"index", "paths"}}
         ends = itertools.accumulate(size for *_, size in index)
         for (name, key, text, size), end in zip(index, ends, strict=True):
             self.decoded[name, key] = Decoded(text, paths[end - size : end])

@@ -1,7 +1,7 @@
 """Test speakers under conditions: a condition chooses who adapts, an engine adapts, and a session decodes."""
 
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -11,7 +11,6 @@ from accent.corpus.table import Table, scored_rows, training_rows, units_of
 from accent.corpus.text import transcripts_of
 from accent.files import digest
 from accent.identification.scores import NO_ANSWER, ScoreTable, answers, by_speaker
-from accent.parallel import weighed_blocks
 from accent.recognition.conditions import Condition, Protocol
 from accent.recognition.outcomes import Outcome
 from accent.recognition.pools import Choice, Pool, Speaker, speakers_of
@@ -21,7 +20,6 @@ from accent.recognition.voices import Voices
 from accent.scoring.statistics import speaker_sums
 
 MODELS = 24  # that are kept once they are built
-FOCUS_SECONDS, FOCUS_SPEAKERS = 1200, 8  # that an engine which shares its search is given at a time
 Identified = Mapping[str, tuple[str, float]]  # by speaker key: an accent or none, and the seconds that told
 
 
@@ -137,33 +135,13 @@ class Trials:
             for (condition, _), (trial, keys) in zip(pairs, first, strict=True)
         ]
 
-    def _batches(self, subjects: Sequence[Subject]) -> list[list[Subject]]:
-        """Speakers who share models are kept together."""
-        ordered = sorted(subjects, key=lambda it: it.speaker[::-1])
-        seconds = [
-            max(sum(map(self.seconds.__getitem__, it.keys)), FOCUS_SECONDS / FOCUS_SPEAKERS) for it in ordered
-        ]
-        return [ordered[block] for block in weighed_blocks(seconds, FOCUS_SECONDS)]
-
-    def _guides(self, subjects: Sequence[Subject]) -> Iterator[tuple[str, Any]]:
-        for speaker, keys in subjects:
-            pooled = self.pool(None).pooled(speaker.gender if self.protocol.adapts_on_demand else "")
-            yield from dict.fromkeys(keys, self._recipe(pooled).build()).items()
-
     def run(
         self,
         conditions: Sequence[Condition],
         subjects: Sequence[Subject],
         identified: Mapping[str, Identified],
     ) -> list[Outcome]:
-        focus, outcomes = getattr(self.engine, "focus", None), []
-        for batch in self._batches(subjects) if focus else [list(subjects)]:
-            if focus:
-                focus(dict(self._guides(batch)), self.session.kept)
-            outcomes += self._decoded(self.plan(conditions, batch, identified))
-        return outcomes
-
-    def _decoded(self, trials: Sequence[Trial]) -> list[Outcome]:
+        trials = self.plan(conditions, subjects, identified)
         self.session.decode((trial.recipe, trial.subject.keys) for trial in trials)
         return [
             replace(

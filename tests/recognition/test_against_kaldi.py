@@ -9,11 +9,12 @@ from accent.acoustic.alignment import NO_WORD, align, alignment_lexicon, segment
 from accent.acoustic.counts import Counts, StoredCounts, accumulate, add, save_counts
 from accent.acoustic.mllr import mllr
 from accent.kaldi.acoustic import AcousticModel
-from accent.kaldi.archives import read_matrices, write_matrices
+from accent.kaldi.archives import read_integers, read_matrices, stream, write_matrices
 from accent.kaldi.objects import Reader
 from accent.kaldi.process import run
+from accent.recognition.gmm.decoding import Decoder, Search
 from accent.recognition.gmm.map import log_likelihood, map_means, scale_variances
-from accent.recognition.gmm.states import StateScorer
+from accent.recognition.gmm.states import StateScorer, turns
 
 
 def aligned(recognised):
@@ -41,6 +42,35 @@ def test_kaldi_reads_a_written_model_and_scores_as_we_do(recognised, plain):
     assert AcousticModel.load(plain / "moved.mdl").gaussians.means == pytest.approx(
         model.gaussians.means, abs=1e-4
     )
+
+
+def test_models_that_take_turns_search_as_kaldi_does_on_their_spliced_scores(recognised, plain, monkeypatch):
+    model, graph = recognised.baseline.model, recognised.work / "asr/0/graph"
+    adapted = mllr(model, recognised.baseline.regression_tree, accumulate(model, aligned(recognised)), 1000)
+    scorers, frames = (
+        [StateScorer(model), StateScorer(adapted)],
+        np.vstack([*recognised.features.values()][:2]),
+    )
+    spliced = np.array([it(frames) for it in scorers])[turns(len(frames), 2), np.arange(len(frames))]
+    search = Search(17, 12, 2000)
+    (plain / "HCLG.fst").symlink_to(graph / "HCLG.fst")
+    files = ["final.mdl", "HCLG.fst", "ark:-", "ark:words", "ark:path"]
+    run(
+        ["decode-faster-mapped", *search.options(), *files],
+        feed=lambda file: write_matrices(file, [("a", spliced)]),
+    )
+    theirs, decoder = (
+        dict(stream([plain / "path"], read_integers))["a"],
+        Decoder(graph, recognised.baseline, search),
+    )
+    both, alone = decoder.decode([(scorers, frames), (scorers[:1], frames)])
+    assert np.mean(both.path == theirs) > 0.99 > np.mean(alone.path == theirs)
+
+    monkeypatch.setattr("accent.recognition.gmm.decoding.PIECE", 400)
+    monkeypatch.setattr("accent.recognition.gmm.decoding.CUT_REGION", 200)
+    (pieced,) = decoder.decode([(scorers, frames)])
+    assert len(decoder.pieces(scorers[0], frames)) > 2 and len(pieced.path) == len(frames)
+    assert np.mean(model.transitions.phone[pieced.path] == model.transitions.phone[theirs]) > 0.7
 
 
 def test_segments_are_kaldis(recognised, plain):

@@ -54,7 +54,6 @@ def passage(recognised, tmp_path_factory):
         "asr": {
             "baseline": {"model": "baseline"},
             "adaptation": {"min_frames": 500},
-            "decoding": {"share_lattices": True},
             "hypotheses": {"cloud": "cloud.txt"},
         },
         "scoring": {"by": ["Age"]},
@@ -103,12 +102,3 @@ def test_a_users_hypotheses_are_scored_on_the_same_words_beside_ours(passage):
         if row["condition"] == "cloud"
     }
     assert by_age == {"old": "4", "young": "7"}
-
-
-def test_conditions_that_share_lattices_search_twice_at_most(passage):
-    def searches(rule):
-        logs = "".join(path.read_text() for path in passage[0].glob(f"logs/{rule}/*"))
-        return logs.count("Log-like per frame for utterance")
-
-    assert 11 < searches("decode_known") <= 2 * 11  # once where no condition has speech to adapt on
-    assert searches("decode_identified") == 0 < len(list(passage[0].glob("logs/decode_identified/*")))

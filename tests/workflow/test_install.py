@@ -96,3 +96,11 @@ def test_a_damaged_installation_is_named_and_deleting_it_mends_it(tmp_path, monk
         compiled()
     shutil.rmtree(re.search("Delete the folder (.*) and repeat", str(error.value))[1])
     assert compiled()
+
+
+def test_kaldi_runs_where_a_users_pipes_may_grow_no_more(monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr("accent.kaldi.process.fcntl.fcntl", refuse)
+    assert run(["fstcompile"], ["fstprint"], feed=b"0 1 2 3\n1\n").stdout.split() == b"0 1 2 3 1".split()

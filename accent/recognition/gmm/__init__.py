@@ -45,11 +45,7 @@ def prepared(experiment: Experiment, fold: str = ALL) -> Prepared:
     models = [] if fold == ALL else f"work/asr/{fold}/models.npz"
     return Prepared(
         {"baseline": BASELINE, "graph": graph_folder(experiment, fold), "counts": counts, "models": models},
-        {
-            "search": asr.decoding.search(asr.lm.corpus_text == "all"),
-            "share_lattices": asr.decoding.share_lattices,
-            "min_frames": asr.adaptation.min_frames,
-        },
+        {"search": asr.decoding.search(asr.lm.corpus_text == "all"), "min_frames": asr.adaptation.min_frames},
         mem_mb=1300
         + _gaussians(experiment) // 25  # some tens of adapted models
         + 60 * min(experiment.hours(), 10)  # the speakers' statistics that are kept

@@ -1,7 +1,7 @@
 """The strongest unsupervised system, which is told neither accent nor gender."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -45,32 +45,8 @@ class Best:
     def transcribe(
         self, decoder: Decoder, features: Sequence[np.ndarray], accents: np.ndarray
     ) -> list[Decoded | None]:
-        """Each recording, adapted to itself alone. With lattices, only the first pass is a search."""
-        if not decoder.search.lattice_beam:
-            return self._passes(
-                lambda own: decoder.decode(zip(own, features, strict=True)), features, accents
-            )
-        found = decoder.lattices([(self._first, frames) for frames in features])
-
-        def alone(row: int) -> Decoded | None:
-            own, paths = slice(row, row + 1), decoder.paths(found[row], features[row])
-            return self._passes(
-                lambda models: [decoder.rescore(each, paths) for each in models], features[own], accents[own]
-            )[0]
-
-        return list(map(alone, range(len(features))))
-
-    @cached_property
-    def _first(self) -> StateScorer:
-        return StateScorer(self.models[ANY])
-
-    def _passes(
-        self,
-        hear: Callable[[Iterable[Scorers]], list[Decoded | None]],
-        features: Sequence[np.ndarray],
-        accents: np.ndarray,
-    ) -> list[Decoded | None]:
-        results, start = hear([self._first] for _ in features), functools.lru_cache(1)(self._start)
+        """Each recording, adapted to itself alone."""
+        start = functools.lru_cache(1)(self._start)
 
         def adapted(frames: np.ndarray, last: Decoded | None, probabilities: np.ndarray) -> Scorers:
             if not last:
@@ -79,9 +55,15 @@ class Best:
             gender = max(self.models, key=lambda gender: log_likelihood(self.models[gender], counts))
             return self._to_speaker(start(gender, tuple(probabilities.tolist())), frames, last.path)
 
+        results = decoder.decode(([self._first], frames) for frames in features)
         for _ in range(self.adapting.rounds):
-            results = hear(map(adapted, features, results, accents, strict=True))
+            models = map(adapted, features, results, accents, strict=True)
+            results = decoder.decode(zip(models, features, strict=True))
         return results
+
+    @cached_property
+    def _first(self) -> StateScorer:
+        return StateScorer(self.models[ANY])
 
     def _start(self, gender: str, probabilities: Sequence[float]) -> Mllr:
         """That gender's model, moved toward the probable accents."""

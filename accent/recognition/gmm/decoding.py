@@ -1,21 +1,20 @@
-"""Kaldi's search on scores that are made here: for the best path, or for a lattice that many models share."""
+"""Kaldi's search on scores that are made here."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO
 
 import numpy as np
 
 from accent.acoustic.baseline import Baseline
 from accent.files import read_json
 from accent.kaldi.archives import read_integers, stream
-from accent.kaldi.lattice import Lattice
 from accent.kaldi.objects import BINARY, encode
 from accent.kaldi.process import run
 from accent.kaldi.workspace import workspace
-from accent.recognition.gmm.states import BLOCK, Reached, StateScorer, block_edges, turns
+from accent.recognition.gmm.states import StateScorer, turn_edges, turns
 from accent.recognition.recogniser import Decoded
 
 PIECE = 6000  # frames searched at a time, which bounds the memory that a long recording takes
@@ -30,7 +29,6 @@ class Search:
     lm_weight: float
     beam: float
     max_active: int
-    lattice_beam: float | None = None  # without one, every model searches for itself
 
     def options(self) -> list[str]:
         return [
@@ -38,14 +36,6 @@ class Search:
             f"--beam={self.beam}",
             f"--max-active={self.max_active}",
         ]
-
-
-class Paths(NamedTuple):
-    """The lattice of one piece of an utterance."""
-
-    lattice: Lattice
-    reached: Reached
-    pairs: np.ndarray  # (arcs,) which of those scores each arc, or -1
 
 
 class Decoder:
@@ -75,8 +65,9 @@ class Decoder:
                     self._write_scores(file, keys[-1][-1], scorers, frames, start, end)
 
         with workspace(self.graph / "HCLG.fst") as folder:
+            (folder / "model").write_bytes(self.model.transitions.encoded)
             results = [folder / "words", folder / "alignments"]
-            files = [*self._inputs(folder), *(f"ark:{path}" for path in results)]
+            files = [folder / "model", folder / "HCLG.fst", "ark:-", *(f"ark:{path}" for path in results)]
             run(["decode-faster-mapped", *self.search.options(), *files], feed=feed)
             words, alignments = (dict(stream([path], read_integers)) for path in results)
         return [
@@ -85,52 +76,6 @@ class Decoder:
             else None
             for pieces in keys
         ]
-
-    def lattices(self, requests: Sequence[tuple[StateScorer, np.ndarray]]) -> list[list[Lattice]]:
-        """For each request, the lattices of its pieces. None at all is a failed search."""
-        if not requests:
-            return []
-        pieces = [self.pieces(*request) for request in requests]
-
-        def feed(file: IO[bytes]) -> None:
-            for number, (scorer, frames) in enumerate(requests):
-                for start, end in pieces[number]:
-                    self._write_scores(file, f"{number}-{start}", [scorer], frames, start, end)
-
-        options = [f"--lattice-beam={self.search.lattice_beam}", "--determinize-lattice=false"]
-        options += ["--allow-partial=true", "--min-active=20", *self.search.options()]
-        options += ["--beam-delta=0.05"]  # fewer paths are made only for `max_active` to drop them
-        with workspace(self.graph / "HCLG.fst") as folder:
-            files = [[folder / f"{number}-{start}" for start, _ in own] for number, own in enumerate(pieces)]
-            (folder / "scp").write_text("".join(f"{it.name} {it}\n" for own in files for it in own))
-            run(["latgen-faster-mapped", *options, *self._inputs(folder), f"scp:{folder / 'scp'}"], feed=feed)
-            return [list(map(Lattice.load, own)) if all(map(Path.exists, own)) else [] for own in files]
-
-    def paths(self, lattices: Sequence[Lattice], frames: np.ndarray) -> list[Paths]:
-        """An utterance's lattices, made ready to be scored under many models."""
-        found, start, states = [], 0, len(self.model.sizes)
-        for lattice in lattices:
-            scoring = np.flatnonzero(lattice.ids)
-            cells = lattice.frames()[scoring] * states + self.model.transitions.pdf[lattice.ids[scoring]]
-            pairs = np.full(len(lattice.ids), -1, np.int32)
-            cells, pairs[scoring] = np.unique(cells, return_inverse=True)
-            times = start + cells // states
-            found.append(Paths(lattice, Reached(self.model, frames, times, cells % states), pairs))
-            start = int(times[-1]) + 1
-        return found
-
-    def rescore(self, scorers: Scorers, *searches: Sequence[Paths]) -> Decoded | None:
-        """The best path under these models in the lattices of one or more searches of an utterance."""
-
-        def cheapest(pieces: Sequence[Paths]) -> Iterator[tuple[float, np.ndarray, np.ndarray]]:
-            for lattice, reached, pairs in pieces:
-                cost, arcs = lattice.cheapest(np.r_[reached(scorers) / -self.search.lm_weight, 0][pairs])
-                words, ids = lattice.words[arcs], lattice.ids[arcs]
-                yield cost, words[words > 0], ids[ids > 0]
-
-        if not (found := [list(zip(*cheapest(pieces), strict=True)) for pieces in searches if pieces]):
-            return None
-        return self._decoded(*min(found, key=lambda path: sum(path[0]))[1:])
 
     def pieces(self, scorer: StateScorer, frames: np.ndarray) -> list[tuple[int, int]]:
         """The first frame and the end of each."""
@@ -143,16 +88,12 @@ class Decoder:
             cuts.append(start + int(quietest) + CUT_WIDTH // 2)
         return list(itertools.pairwise([*cuts, len(frames)]))
 
-    def _inputs(self, folder: Path) -> list[object]:
-        (folder / "model").write_bytes(self.model.transitions.encoded)
-        return [folder / "model", folder / "HCLG.fst", "ark:-"]
-
     def _write_scores(
         self, file: IO[bytes], key: str, scorers: Scorers, frames: np.ndarray, start: int, end: int
     ) -> None:
         file.write(encode(key) + BINARY + encode("FM", end - start, len(self.model.sizes)))
         turn = turns(len(frames), len(scorers))
-        for low, high in itertools.pairwise(block_edges(start, end, BLOCK)):
+        for low, high in itertools.pairwise(turn_edges(start, end)):
             file.write(scorers[turn[low]](frames[low:high]).data)
 
     def _decoded(self, words: Sequence[np.ndarray], alignments: Sequence[np.ndarray]) -> Decoded:

@@ -17,7 +17,7 @@ from accent.recognition.gmm.fitting import fit_best
 from accent.recognition.pools import speakers_of
 from accent.recognition.recogniser import Decoded
 
-BATCH_SECONDS = 120  # of recordings that share the reading of the graph, and whose lattices are held
+BATCH_SECONDS = 120  # of recordings that share the reading of the graph
 
 
 def fit(

@@ -14,7 +14,7 @@ from accent.files import digest
 from accent.kaldi.acoustic import AcousticModel
 from accent.recognition.pools import NEIGHBOURS, Choice
 
-RECENT_SUMS = 16
+RECENT_SUMS = 32
 
 
 class SpeakerModels:
