@@ -18,7 +18,7 @@ def cell(value: object) -> str:
 
 def write_tsv(path: Path, header: Sequence[str], rows: Iterable[Iterable[object]]) -> None:
     """Write numbers as they are given, so round them first."""
-    with path.open("w", encoding="utf-8", newline="") as file:
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
         writer = csv.writer(file, delimiter="\t", lineterminator="\n")
         writer.writerow(header)
         writer.writerows(map(cell, row) for row in rows)

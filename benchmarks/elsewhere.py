@@ -74,7 +74,9 @@ def degraded(run: Path, data: Path, speakers: int, threads: int) -> None:
                 [Speech(finish(change(it).astype(np.float32), RATE), RATE) for it in waves]
             ).scores[FUSED]
         for name, scores in found.items():
-            right.setdefault(name, []).extend(np.array(fusions.accents)[answers(scores)] == rows["accent"])
+            right.setdefault(name, []).extend(
+                np.array([*fusions.accents, ""])[answers(scores)] == rows["accent"]
+            )
     for name, own in right.items():
         lost = 100 * np.subtract(right["clean"], own, dtype=float)
         print(f"{name}: {np.mean(own):.1%} of {len(own)}, {lost.mean():.1f} points lost", end=" ")

@@ -73,8 +73,6 @@ else:
             baseline=directory(BASELINE),
         log:
             "logs/train_baseline.log",
-        benchmark:
-            "work/times/train_baseline/all.tsv"
         conda:
             KALDI
         threads: 8

@@ -142,7 +142,7 @@ rule export_vectors:
     """Hand over the saved model's vectors of every row, under the user's ids."""
     input:
         table=plan.table(),
-        found=expand("work/{family}/all/vectors.npy", family=plan.exported),
+        found=expand("work/{family}/{fold}/vectors.npy", family=plan.exported, fold=plan.saved_fold),
         cleared=plan.cleared,
     output:
         folder=directory(targets.VECTORS),
@@ -235,7 +235,8 @@ rule learn_languages:
     params:
         **plan.step(
             "model.learn_languages",
-            table=plan.columns("clips", "speaker_key", "accent", "shard", "train", "clip"),
+            table=plan.columns("clips", "speaker_key", "accent", "shard", "fold", "train", "clip"),
+            fold=plan.saved_fold,
             part=plan.whisper.get("part"),
             rate=plan.rate,
         ),
@@ -244,7 +245,7 @@ rule learn_languages:
 
 
 rule save_model:
-    """Gather what the fold of all speakers has trained into one folder, with checksums."""
+    """Gather what the saved model's fold has trained into one folder, with checksums."""
     input:
         table=plan.table(),
         folders=list(plan.saved_parts.values()),
@@ -262,7 +263,8 @@ rule save_model:
     params:
         **plan.step(
             "model.save",
-            table=plan.columns(plan.identified, "train", "seconds"),
+            table=plan.columns(plan.identified, "fold", "train", "seconds"),
+            fold=plan.saved_fold,
             parts=plan.saved_parts,
             recognisers=list(plan.saved_recognisers),
             rate=plan.rate,

@@ -3,6 +3,7 @@
 
 import argparse
 import importlib
+import io
 import os
 import signal
 import sys
@@ -125,6 +126,8 @@ def main() -> None:
         top.error(f"unrecognized arguments: {' '.join(rest)}")
     options.snakemake = rest
     collect_seldom()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a file's name may not be UTF-8
     try:
         importlib.import_module(f"accent.cli.{options.command}").main(options)
     except BrokenPipeError:  # as after `| head`

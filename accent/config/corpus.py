@@ -29,6 +29,10 @@ def loaders() -> list[str]:
     return sorted(file.stem for file in (WORKFLOW / "local").glob("*.py"))
 
 
+def _download_name(path: str | None) -> str:
+    return re.sub(ARCHIVE, "", Path(path or "").name).lstrip(".") or "download"
+
+
 class CorpusSettings(Section):
     loader: str = "manifest"
     """The corpus's layout: `manifest`, `folders`, `kaldi`, `textgrid`, `librispeech`, `openslr83`, `vctk`,
@@ -82,11 +86,18 @@ class CorpusSettings(Section):
 
     def missing_downloads(self) -> list[tuple[str, Path]]:
         """Each address whose file, or whose archive's own folder, is not yet under `path`."""
-        names = {str(url): re.sub(ARCHIVE, "", Path(url.path or "").name) for url in self.download}
-        targets = {
-            url: (self.path or Path()) / (name.lstrip(".") or "download") for url, name in names.items()
-        }
+        targets = {str(url): (self.path or Path()) / _download_name(url.path) for url in self.download}
         return [(url, target) for url, target in targets.items() if not target.exists()]
+
+    @model_validator(mode="after")
+    def _downloads_apart(self) -> Self:
+        owners = dict[str, str]()
+        for url in self.download:
+            if (other := owners.setdefault(name := _download_name(url.path), str(url))) != str(url):
+                raise ValueError(
+                    f'download: {other} and {url} would both become "{name}". Fetch one yourself.'
+                )
+        return self
 
     @field_validator("loader")
     @classmethod

@@ -1,7 +1,9 @@
 """Faults that no setting skips, because no reading of the corpus is safe."""
 
+import functools
+import math
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -37,10 +39,18 @@ def _segment(row: Row) -> tuple[object, ...]:
     return os.path.normpath(row.path), row.recipe, row.start, row.end, row.channel
 
 
+def _overlap(row: Row, other: Row) -> bool:
+    alike = row.channel == other.channel or not (row.channel and other.channel)
+    return alike and max(row.start, other.start) < min(row.end or math.inf, other.end or math.inf)
+
+
 def heard_before(tested: Sequence[Row], baseline: Sequence[Row]) -> Iterator[str]:
-    heard = set(map(_segment, baseline))
+    """Rows that share any stretch of a recording with the baseline's."""
+    real, heard = functools.cache(os.path.realpath), defaultdict(list)
+    for row in baseline:
+        heard[real(row.path), row.recipe].append(row)
     for row in tested:
-        if _segment(row) in heard:
+        if any(_overlap(row, other) for other in heard.get((real(row.path), row.recipe), ())):
             yield f"{row.place}: this test speech also trains the baseline. Give the baseline other speech."
 
 

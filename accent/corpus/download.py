@@ -49,7 +49,7 @@ def _resume(url: str, partial: Path, progress: Progress) -> None:
 
 def _members(archive: Path) -> Iterator[tuple[str, IO[bytes] | None]]:
     """Each member but the folders, and its content if it is a plain file."""
-    if zipfile.is_zipfile(archive):
+    if not tarfile.is_tarfile(archive):  # a tar file that ends with a workbook passes for a zip file too
         with zipfile.ZipFile(archive) as zipped:
             yield from ((it.filename, zipped.open(it)) for it in zipped.infolist() if not it.is_dir())
     else:

@@ -8,6 +8,8 @@ from functools import cached_property
 from accent.config import Settings
 from accent.corpus.clips import CLIPS, LIMITS
 from accent.corpus.dataset import Dataset
+from accent.corpus.table import ALL, tested_rows
+from accent.corpus.text import normalise
 from accent.corpus.views import WHOLE
 from accent.parallel import blocks
 
@@ -32,6 +34,17 @@ class Experiment:
     def folds(self) -> list[str]:
         """Those with test rows; `all` is not among them."""
         return [str(fold) for fold in sorted(set(self.datasets[WHOLE].rows["fold"].tolist())) if fold >= 0]
+
+    @property
+    def saved_fold(self) -> str:
+        """The fold whose files make the saved model. A test corpus stays unseen by that too."""
+        return self.folds[0] if self.settings.test_corpus else ALL
+
+    @cached_property
+    def has_word_error(self) -> bool:
+        """Whether there is a recogniser, and a test row with words against which to count its errors."""
+        rows = self.datasets[WHOLE].rows
+        return bool(self.settings.asr) and any(map(normalise, rows["text"][tested_rows(rows)]))
 
     @cached_property
     def accents(self) -> list[str]:

@@ -161,9 +161,9 @@ def choose_rate(sources: Iterable[Source]) -> int:
 
 
 def plan_datasets(settings: Settings, headers: Headers | None = None) -> tuple[dict[str, Dataset], int]:
-    corpus = read_corpus(settings.corpus, headers)
+    corpus = read_corpus(settings.corpus, headers, settings.parts)
     if settings.test_corpus:
-        _add_test_corpus(corpus, read_corpus(settings.test_corpus, headers))
+        _add_test_corpus(corpus, read_corpus(settings.test_corpus, headers, settings.parts))
     baseline = settings.asr.baseline if settings.asr else None
     named = {"baseline": baseline.corpus, "native": baseline.test_corpus} if baseline else {}
     others = {name: read_corpus(other, headers) for name, other in named.items() if other}

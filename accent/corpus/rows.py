@@ -81,11 +81,16 @@ def _speaker_key(speaker: str) -> str:
     return digest(plain(speaker))[:12]
 
 
+def _printable(name: str) -> str:
+    """The bytes of a file's name that are not UTF-8 become escapes."""
+    return name.encode(errors="backslashreplace").decode()
+
+
 @functools.cache
 def tidy(label: str) -> str:
     return " ".join(
         unicodedata.normalize(
-            "NFC", re.sub("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]", "", label)
+            "NFC", re.sub("[\x00-\x08\x0e-\x1b\x7f\u200b\ufeff\ufffe\uffff]", "", _printable(label))
         ).split()
     )
 
@@ -150,7 +155,7 @@ def make_row(given: Mapping[str, object], folder: str, place: str) -> Row:
     name = written + (f":{start:.10g}-{end:.10g}".removesuffix("-0") if start or end else "")
     return Row(
         place=place,
-        id=cell["id"] or name + (f":channel{channel}" if channel else ""),
+        id=_printable(cell["id"] or name + (f":channel{channel}" if channel else "")),
         path=path,
         recipe=cell["recipe"],
         speaker=tidy(cell["speaker"]),

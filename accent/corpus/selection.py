@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from accent.config.corpus import CorpusSettings, PartSettings
@@ -82,6 +82,12 @@ def select(rows: Sequence[Row], corpus: CorpusSettings) -> list[str]:
     """Returns notes for the user."""
     notes = _rename(rows, corpus) if corpus.rename else []
     unify_labels(rows)
+    for own in grouped(
+        kept(rows), "speaker"
+    ).values():  # an accent need only stand on one of a speaker's rows
+        if len(accents := {row.accent for row in own} - {""}) == 1:
+            for row in own:
+                row.accent = min(accents)
     if corpus.drop_unlabelled:
         _leave_out((row for row in rows if not row.accent), "no accent label")
     if corpus.drop_conflicting:
@@ -112,13 +118,16 @@ def roles(rows: Sequence[Row], parts: PartSettings) -> dict[str, set[str]]:
     return chosen
 
 
-def cap(rows: Sequence[Row], minutes: float) -> int:
+def cap(rows: Sequence[Row], minutes: float, settings: PartSettings) -> int:
     """Keep a speaker's rows up to the cap: from each part in turn, in the arbitrary order of their keys.
 
-    Returns how many long rows were shortened to it.
+    Parts that have no use take nothing from the others. Returns how many long rows were shortened to it.
     """
-    shortened = 0
-    for own in grouped(kept(rows), "speaker").values():
+    shortened, named = 0, [settings.test, settings.train, settings.adapt, *settings.speaker]
+    used, speakers = {plain(name) for names in named for name in names or ()}, defaultdict(list)
+    for row in kept(rows):
+        speakers[row.speaker, None in named or plain(row.part) in used].append(row)
+    for own in speakers.values():
         parts = grouped(sorted(own, key=lambda row: row.key), "part").values()
         queue = sorted((turn, row.key, row) for part in parts for turn, row in enumerate(part))
         left = 60 * minutes

@@ -7,7 +7,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from operator import attrgetter
 
-from accent.config.corpus import CorpusSettings
+from accent.config.corpus import CorpusSettings, PartSettings
 from accent.corpus.contradictions import MAX_ROWS
 from accent.corpus.loading import load_rows
 from accent.corpus.probing import Headers, probe
@@ -40,7 +40,9 @@ class Source:
                 yield row
 
 
-def read_corpus(corpus: CorpusSettings, headers: Headers | None = None) -> Source:
+def read_corpus(
+    corpus: CorpusSettings, headers: Headers | None = None, parts: PartSettings | None = None
+) -> Source:
     source, labels_of = Source(synthetic=corpus.loader == "demo"), attrgetter(*SELECTED_BY)
     listed, kinds = load_rows(corpus, source.notes), dict[tuple[str, ...], Row]()
     for row in listed:  # selection looks at labels alone, so one row stands for all that share them
@@ -68,7 +70,7 @@ def read_corpus(corpus: CorpusSettings, headers: Headers | None = None) -> Sourc
     for rows in map(list, heaps):
         source.rates |= set() if source.synthetic else probe(rows, speakers, headers)
         if corpus.max_minutes_per_speaker:
-            shortened += cap(rows, corpus.max_minutes_per_speaker)
+            shortened += cap(rows, corpus.max_minutes_per_speaker, parts or PartSettings())
         count += len(rows := list(source.sift(rows)))
         source.rows += rows if count <= MAX_ROWS else []
     _within_limit(count)

@@ -6,7 +6,7 @@ Columns: `key` (fixed-width ASCII; rows are sorted by it, and a speaker's rows a
 that `parts` gives a row: `test`, `train` and `adapt`. A view also has the keys of each row's `parents`.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -83,9 +83,8 @@ class Table:
         write_json(path, {name: values.tolist() for name, values in self.columns.items()})
 
     @classmethod
-    def load(cls, path: Path, columns: Iterable[str] | None = None) -> Table:
-        stored = read_json(path)
-        return cls(stored if columns is None else {name: stored[name] for name in ("key", *columns)})
+    def load(cls, path: Path) -> Table:
+        return cls(read_json(path))
 
 
 def places_of(keys: ArrayLike, wanted: ArrayLike) -> np.ndarray:

@@ -1,11 +1,9 @@
 """The papers' figures, redrawn from a run. Each function gives nothing if the run lacks its data."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -26,16 +24,6 @@ STYLE: dict[Any, Any] = {
 }
 WIDTH = 8.6
 MARKERS = "os^Dv<>PX*"
-PARTS = {
-    **{
-        "lda": "linear discriminants",
-        "rlda": "regularised discriminants",
-        "sda": "semi-supervised discriminants",
-    },
-    **{"nca": "neighbourhood components", "svm": "support vectors", "1nn": "nearest neighbour"},
-}
-POINT = "point-"  # and its row, is the address that marks a point in a drawing
-SINGLE = re.compile(r"ivector/(\d+)x(\d+)/([\w-]+)")
 
 
 def shortened(labels: Sequence[str], most: int = 24) -> list[str]:
@@ -54,7 +42,7 @@ def panel_grid(count: int, across: int, height: float, shared: bool = False) -> 
     return figure, panels[:count]
 
 
-def _legend(figure: Figure, handles: list, labels: list[str], title: str | None = None) -> None:
+def legend(figure: Figure, handles: list, labels: list[str], title: str | None = None) -> None:
     """Given by hand, a label that starts with an underscore is kept."""
     figure.legend(handles, labels, title=title, loc="outside right upper", ncols=-(-len(labels) // 24))
 
@@ -67,60 +55,6 @@ def _curve(axes: Axes, places: list[float], rows: list[Row], column: str, label:
     axes.errorbar(
         places, values, errors, label=label, marker=MARKERS[at % 10], ms=4, elinewidth=0.6, color=f"C{at}"
     )
-
-
-def projections(points: Mapping[str, np.ndarray]) -> Figure | None:
-    """The first two directions of each projection's (rows, directions) vectors. `accents` labels them."""
-    if not (projected := {name: own for name, own in points.items() if own.ndim == 2}):
-        return None
-    figure, panels = panel_grid(len(projected), 2, 3.0)
-    names, accent = np.unique(points["accents"], return_inverse=True)
-    for axes, (title, vectors) in zip(panels, projected.items(), strict=True):
-        dots, flat = [], vectors.shape[1] == 1  # two accents have one direction, so each gets a strip
-        up = accent + np.random.default_rng(0).uniform(-0.25, 0.25, len(accent)) if flat else vectors[:, 1]
-        for at in range(len(names)):
-            own = np.flatnonzero(accent == at)
-            dots.append(
-                axes.scatter(
-                    vectors[own, 0], up[own], 22, f"C{at}", marker=MARKERS[at // 10 % 10], alpha=0.8, lw=0
-                )
-            )
-            dots[-1].set_urls([f"{POINT}{row}" for row in own])
-        axes.set(xticks=[], yticks=[])
-        axes.set_title(f"{PARTS[title.replace('-', '').lower()].capitalize()} ({title})", fontsize=9)
-        if flat:
-            axes.set_yticks(range(len(names)), shortened(names.tolist(), 16))
-            axes.set(xlabel="the one direction that parts two accents", ylim=(-0.6, len(names) - 0.4))
-    _legend(figure, dots, shortened(names.tolist()))
-    return figure
-
-
-def grid(run: Findings) -> Figure | None:
-    found = {
-        m.groups(): float(r["accuracy"])
-        for r in run.table("accuracy")
-        if (m := SINGLE.fullmatch(r["system"]))
-    }
-    if not found:
-        return None
-    sizes, dims = (sorted({key[at] for key in found}, key=int) for at in (0, 1))
-    pairings = list(dict.fromkeys(key[2] for key in found))
-    figure, panels = panel_grid(len(pairings), 3, 2.3, shared=True)
-    for axes, pairing in zip(panels, pairings, strict=True):
-        bars = []
-        for at, dim in enumerate(dims):
-            places = np.arange(len(sizes)) + 0.8 * ((at + 0.5) / len(dims) - 0.5)
-            colour = colormaps["viridis"](0.85 * at / max(len(dims) - 1, 1))
-            bars.append(
-                axes.bar(places, [found[s, dim, pairing] for s in sizes], 0.8 / len(dims), color=colour)
-            )
-        axes.set_xticks(range(len(sizes)), sizes)
-        axes.set_title("{},\n{} ({})".format(*map(PARTS.get, pairing.split("-")[:2]), pairing), fontsize=8)
-        axes.grid(axis="y", alpha=0.3)
-    figure.supxlabel("Gaussians in the universal background model", fontsize=9)
-    figure.supylabel("accuracy, %", fontsize=9)
-    _legend(figure, bars, dims, "dimension")
-    return figure
 
 
 def confusions(run: Findings) -> Figure | None:
@@ -183,4 +117,4 @@ def wer_by_seconds(run: Findings) -> Figure | None:
     return figure
 
 
-FIGURES = [grid, confusions, seconds, wer_by_seconds]
+FIGURES = [confusions, seconds, wer_by_seconds]

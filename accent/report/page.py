@@ -15,7 +15,7 @@ import yaml
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from accent.report import figures, tables, word_error, word_error_tables
+from accent.report import figures, ivectors, statements, tables, word_error, word_error_tables
 from accent.report.findings import Findings
 from accent.report.latex import latex
 from accent.report.phonetics.examples import shown_findings
@@ -55,7 +55,7 @@ def _with_names(svg: bytes, names: Sequence[str]) -> Markup:
         ElementTree.register_namespace(prefix, space)
     drawing = ElementTree.fromstring(svg)
     for point in list(drawing.iter(f"{{{SVG}}}a")):
-        row = int(point.attrib[f"{{{XLINK}}}href"].removeprefix(figures.POINT))
+        row = int(point.attrib[f"{{{XLINK}}}href"].removeprefix(ivectors.POINT))
         point.tag, point.attrib = f"{{{SVG}}}g", {"class": "point"}
         ElementTree.SubElement(point, f"{{{SVG}}}title").text = names[row]
     for part in drawing.findall(f"{{{SVG}}}metadata"):
@@ -76,15 +76,17 @@ def write(
         (folder / name).mkdir(parents=True, exist_ok=True)
     with matplotlib.rc_context(figures.STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        drawn = {"projections": figures.projections(points)}
-        drawn |= {draw.__name__: draw(run) for draw in [*figures.FIGURES, wer_by_accent, vowels]}
+        drawn = {"projections": ivectors.projections(points)}
+        drawn |= {
+            draw.__name__: draw(run) for draw in [ivectors.grid, *figures.FIGURES, wer_by_accent, vowels]
+        }
         svgs = {
             name: _publish(each, folder / f"figures/{name}.pdf", synthetic)
             for name, each in drawn.items()
             if each
         }
     names = list(map("{} ({})".format, points.get("speakers", ()), points.get("accents", ()), strict=True))
-    makers = [*tables.TABLES, *word_error_tables.TABLES]
+    makers = [*tables.TABLES, ivectors.votes, *word_error_tables.TABLES]
     sheets = {make.__name__: sheet for make in makers if (sheet := make(run)).rows}
     for name, sheet in sheets.items():
         (folder / f"tables/{name}.tex").write_text(
@@ -95,6 +97,7 @@ def write(
     )
     html = environment.get_template("page.html").render(
         run=run,
+        say=statements,
         images={
             name: "data:image/svg+xml;base64," + base64.b64encode(svg).decode() for name, svg in svgs.items()
         },

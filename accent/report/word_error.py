@@ -1,6 +1,7 @@
 """What the word errors say, in plain words. No condition is known here by name."""
 
 from accent.report.findings import SIGNIFICANT, Findings, Row, decimals
+from accent.report.statements import text_seen
 from accent.scoring.intervals import FEW
 from accent.scoring.scored import EVERYONE, UNLABELLED
 
@@ -58,7 +59,8 @@ def _gaps(tests: list[Row], rates: list[Row], column: str, noun: str) -> str:
 def _system(run: Findings, name: str) -> str:
     total, *rates = run.table("wer", condition=name)
     interval = f" (95% interval {decimals(total['ci_low'])} to {decimals(total['ci_high'])})"
-    seen = "" if name in run.scoring.get("supplied", []) else run.text_seen(name.rpartition("/")[0])
+    # Only the Kaldi recogniser, whose conditions have no prefix, takes in the corpus's text before it adapts.
+    seen = "" if name in run.scoring.get("supplied", []) or "/" in name else text_seen(run)
     sentences = [
         f"{run.title(name)}{seen} has {decimals(total['wer'])}% word error{interval * bool(total['ci_low'])}."
     ]
@@ -83,7 +85,7 @@ def _pairs(run: Findings) -> list[str]:
     for row in run.table("wer_tests"):
         if best in (pair := [row["condition"], row["against"]]):
             lower, higher = pair if float(row["difference"]) <= 0 else pair[::-1]
-            evidence = f"{_points(row)}, p = {p_text(row['p_corrected'])}"
+            evidence = f"{_points(row)}, corrected p = {p_text(row['p_corrected'])}"
             verdict = "is better than" if is_real(row, "p_corrected") else "is not shown to differ from"
             sentences.append(f"{lower} {verdict} {higher} ({evidence}).")
     return sentences[:NAMED]

@@ -1,4 +1,4 @@
-"""The tables of word error by accent, and of where it arises."""
+"""The tables of word error: by condition and accent, and where it arises."""
 
 from collections.abc import Iterator
 
@@ -41,6 +41,38 @@ def _rates(run: Findings, rates: list[Row], tests: list[Row], keys: list[str], o
         [*keys, "speakers", *map(run.title, names)],
         rows,
     )
+
+
+def wer(run: Findings, described: bool = True) -> Sheet:
+    """The second paper's Table 2."""
+    conditions, rows = {row["condition"]: row for row in run.table("conditions")}, []
+    for row in run.table("wer", accent=EVERYONE):
+        facts = conditions.get(row["condition"], {})
+        seconds = decimals(facts.get("own_seconds", ""))
+        rows.append(
+            [run.title(row["condition"]), estimate(row, "wer"), seconds, facts.get("description", "")]
+        )
+    if not any(row[2] for row in rows):
+        caption = "Word error, in percent, with 95% intervals."
+        return Sheet(caption, ["condition", "word error", "recogniser"], [[*row[:2], row[3]] for row in rows])
+    caption = "Word error, in percent, with 95% intervals, and the seconds heard of a test speaker."
+    header = ["condition", "word error", "seconds", *["recogniser"] * described]
+    return Sheet(caption, header, [row[: len(header)] for row in rows])
+
+
+def wer_tests(run: Findings) -> Sheet:
+    rows = [
+        [
+            run.title(row["condition"]),
+            run.title(row["against"]),
+            estimate(row, "difference"),
+            p_text(row["p"]),
+            p_text(row["p_corrected"]),
+        ]
+        for row in run.table("wer_tests")
+    ]
+    caption = "Differences in word error, in points, with a paired permutation test over speakers."
+    return Sheet(caption, ["condition", "against", "difference", "p", "corrected p"], rows)
 
 
 def wer_by_accent(run: Findings) -> Sheet:
@@ -139,4 +171,14 @@ def worst_utterances(run: Findings) -> Iterator[tuple[Row, list[list[str]]]]:
         yield row, [[word.replace(GAP, "") for word in pair] for pair in pairs]
 
 
-TABLES = [wer_by_accent, wer_gaps, wer_by, wer_tests_by_accent, wer_choices, lost_words, worst_speakers]
+TABLES = [
+    wer,
+    wer_tests,
+    wer_by_accent,
+    wer_gaps,
+    wer_by,
+    wer_tests_by_accent,
+    wer_choices,
+    lost_words,
+    worst_speakers,
+]

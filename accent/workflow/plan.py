@@ -7,23 +7,21 @@ from typing import Any
 
 from accent import __version__
 from accent.acoustic import BASELINE
-from accent.acoustic.extra import require_extra
 from accent.config import Settings
 from accent.corpus.clips import CLIPS
 from accent.corpus.selection import reference_accent
 from accent.corpus.table import ALL, tested_rows
-from accent.corpus.text import language_of, normalise
+from accent.corpus.text import language_of
 from accent.corpus.views import WHOLE
-from accent.errors import AccentError
 from accent.files import digest, identity
-from accent.identification.families import choose_families
 from accent.identification.family import Family
 from accent.identification.scores import FUSED
 from accent.kaldi.install import version as kaldi_version
 from accent.paths import WORKFLOW
 from accent.plugins import Prepared
-from accent.recognition.conditions import CONDITIONS, NATIVE_CONDITION, Protocol
-from accent.recognition.recogniser import KALDI, NEURAL, Recogniser, recogniser
+from accent.recognition.conditions import Protocol
+from accent.recognition.recogniser import KALDI, Recogniser
+from accent.workflow.admission import check_scoring, plug_ins_of
 from accent.workflow.calls import Calls
 from accent.workflow.code import LIBRARIES, Code, library_version
 from accent.workflow.lock import STATE
@@ -49,16 +47,8 @@ Wildcards = Any
 class Plan(PlannedRows):
     def __init__(self, settings: Settings, in_job: bool = False) -> None:
         super().__init__(settings, in_job)
-        asr, rows = settings.asr, self.datasets[self.identified].rows
-        self.families = choose_families(settings, rows, self.folds)
-        if settings.backends.estimators and not self.with_vectors:
-            raise AccentError(
-                "backends.estimators: none of the `systems` has vectors. Add ivector or encoder."
-            )
-        names = [KALDI] * bool(asr.baseline) + [NEURAL] * bool(asr.neural) + asr.recognisers if asr else []
-        self.recognisers = {name: recogniser(name) for name in names}
-        for name in (name for name, record in self.recognisers.items() if record.needs_extra):
-            require_extra(f"The {name} recogniser")
+        asr = settings.asr
+        self.families, self.recognisers = plug_ins_of(self)
         self.records: dict[str, Family | Recogniser] = {**self.families, **self.recognisers}
         self.prepared = cache(lambda name, fold: self.records[name].prepared(self, fold))
         self.plug_ins: list[Prepared] = [self.prepared(name, ALL) for name in self.records]
@@ -71,27 +61,10 @@ class Plan(PlannedRows):
         )
         self.supplied = asr.hypotheses if asr else {}
         if not self.listed:
-            self._check_scoring()
+            check_scoring(self)
         self.kaldi = kaldi_version(settings.kaldi_root)
         self.code = Code(STATE / "accent-code.json", self.kaldi)
         self.step = Calls(self.code, {"kaldi_root": settings.kaldi_root, "listing": self.listing})
-
-    def _check_scoring(self) -> None:
-        """Refuse at once what scoring would refuse at the end, and add the columns that it groups by."""
-        settings, rows = self.settings, self.datasets[WHOLE].rows
-        reference_accent(settings.scoring.reference_accent, self.accents, "scoring")
-        if self.supplied and not self.has_word_error:
-            raise AccentError("asr.hypotheses: no test row has a transcript to score them against.")
-        if self.supplied or settings.scoring.by:  # these import pandas
-            from accent.scoring.references import with_columns
-            from accent.scoring.results import check_names
-
-            check_names(
-                [*self.supplied, *(one.name for one in [*CONDITIONS, NATIVE_CONDITION] if self.recognisers)]
-            )
-            rows.columns |= with_columns(
-                rows, settings.test_corpus or settings.corpus, settings.scoring.by
-            ).columns
 
     @cached_property
     def run(self) -> str:
@@ -196,12 +169,6 @@ class Plan(PlannedRows):
         return f"work/fusion/{{fold}}/{name}.npz" if self.without_text else []
 
     @cached_property
-    def has_word_error(self) -> bool:
-        """Whether there is a recogniser, and a test row with words against which to count its errors."""
-        rows = self.datasets[WHOLE].rows
-        return bool(self.settings.asr) and any(map(normalise, rows["text"][tested_rows(rows)]))
-
-    @cached_property
     def language(self) -> str:
         """That of the references, as scoring will find it, or without any that of the baseline's corpus."""
         rows, native = self.datasets[self.recognised].rows, self.datasets.get("baseline")
@@ -252,12 +219,12 @@ class Plan(PlannedRows):
     def saved_parts(self) -> dict[str, str]:
         """The saved model's folders, and where each is made."""
         parts = {
-            name: f"work/{name}/all/model"
+            name: f"work/{name}/{self.saved_fold}/model"
             for name in ["fusion", *self.families]
             if name == "fusion" or not self.families[name].supplied_by
         }
         parts |= {"language": "work/language"} if self.whisper else {}
         return parts | {
-            it.part or name: f"work/recognition/{name}/all/model"
+            it.part or name: f"work/recognition/{name}/{self.saved_fold}/model"
             for name, it in self.saved_recognisers.items()
         }

@@ -1,3 +1,4 @@
+import gzip
 import io
 import tarfile
 import threading
@@ -8,6 +9,7 @@ import pytest
 import yaml
 from support import accent, run_workflow
 
+from accent.config import validate
 from accent.corpus.download import fetch
 from accent.errors import AccentError
 from accent.paths import WORKFLOW
@@ -110,3 +112,16 @@ def test_the_british_example_downloads_once_and_a_dry_run_never(tmp_path, site, 
     summary = accent("check", tmp_path / "run/config.yaml").stdout
     assert [line.split()[1] for line in summary.splitlines() if line.startswith("all")] == ["33", "1", "1"]
     assert len(site.starts) == 13
+
+
+def test_a_tar_file_that_ends_with_a_workbook_is_unpacked_whole(site, tmp_path):
+    files = {"a.wav": b"sound", "speakers.xlsx": packed("book.zip", {"xl/workbook.xml": b"cells"})}
+    site.files["all.tar"] = gzip.decompress(packed("all.tar.gz", files))
+    fetch(f"{site.url}/all.tar", tmp_path / "all")
+    assert {path.name: path.read_bytes() for path in (tmp_path / "all").iterdir()} == files
+
+
+def test_two_downloads_may_not_share_a_name(site, tmp_path):
+    corpus = {"path": "data", "download": [f"{site.url}/train/audio.zip", f"{site.url}/test/audio.tar.gz"]}
+    with pytest.raises(AccentError, match='would both become "audio"'):
+        validate({"corpus": corpus}, tmp_path / "config.yaml")

@@ -19,6 +19,7 @@ from accent.corpus.probing import probe
 from accent.errors import AccentError
 from accent.model.recordings import find, read_column
 from accent.paths import WORKFLOW
+from accent.tsv import read_tsv, write_tsv
 
 
 def load(path, loader, notes=None, **options):
@@ -41,6 +42,15 @@ def test_folders_with_text_beside_the_audio(tmp_path, put):
     assert [row.id for row in rows if row.left_out] == ["stray.wav"]
     with pytest.raises(AccentError, match=r"unknown field \{acent\}"):
         load(tmp_path, "folders", pattern="{acent}/{speaker}/*")
+
+
+def test_names_that_are_not_utf_8_can_be_written_in_a_table(tmp_path, put):
+    (path := tmp_path / os.fsdecode(b"sud/Andr\xe9/caf\xe9.wav")).parent.mkdir(parents=True)
+    put(tmp_path / "a.wav").rename(path)
+    (row,) = load(tmp_path, "folders", pattern="{accent}/{speaker}/*.wav")
+    assert (row.speaker, row.id, row.path) == (r"Andr\udce9", r"sud/Andr\udce9/caf\udce9.wav", str(path))
+    write_tsv(tmp_path / "rejected.tsv", ["path"], [[row.path]])
+    assert read_tsv(tmp_path / "rejected.tsv") == [{"path": f"{tmp_path}/{row.id}"}]
 
 
 def test_folders_with_a_master_label_file_and_metadata(tmp_path, put):

@@ -120,6 +120,36 @@ def test_the_baseline_may_not_have_heard_the_test_speech(people, planned, manife
         planned(people, asr={"baseline": {"corpus": same}})
 
 
+def test_the_baseline_may_have_only_other_stretches_of_a_test_recording(
+    people, planned, manifest, put, tmp_path
+):
+    (tmp_path / "link.wav").symlink_to(put(tmp_path / people[0]["path"], seconds=2))
+    people[0] |= {"start": 1, "end": 2}
+
+    def plan(**times):
+        row = {"path": "link.wav", "speaker": "x", "text": "hello", **times}
+        return planned(people, asr={"baseline": {"corpus": {"path": str(manifest([row], "native.tsv"))}}})
+
+    assert len(plan(start=0, end=1)[0]["baseline"].rows) == 1
+    for times in ({}, {"start": 0.5, "end": 1.1}, {"start": 1.5}):
+        with pytest.raises(AccentError, match="also trains the baseline"):
+            plan(**times)
+
+
+@pytest.mark.parametrize("selection", [{"accents": ["north", "south"]}, {"drop_unlabelled": True}])
+def test_an_accent_on_a_speakers_first_row_alone_selects_all_their_rows(people, planned, selection):
+    rows = [row | {"start": 0, "end": 0.3} for row in people]
+    rows += [row | {"start": 0.3, "end": 0.6, "accent": ""} for row in people]
+    assert len(planned(rows, selection)[0]["corpus"].rows) == 24
+
+
+def test_parts_that_have_no_use_take_none_of_a_speakers_minutes(people, planned):
+    rows = [row | {"part": part, "end": 0.3 + at / 20} for row in people for at, part in enumerate("ABCD")]
+    parts = dict.fromkeys(("test", "train", "adapt"), ("A",))
+    kept = planned(rows, {"max_minutes_per_speaker": 0.005}, parts=parts)[0]["corpus"].rows
+    assert kept["part"].tolist() == ["A"] * 12
+
+
 def test_selection_counts_what_it_leaves_out(people, planned):
     people[0]["accent"] = "Geordie"
     extra = [("a", ""), ("b", "north"), ("b", "south"), ("c", "rare"), ("d", "unwanted")]

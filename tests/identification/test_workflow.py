@@ -226,6 +226,8 @@ def test_two_labels_cut_into_pieces_and_tested_on_another_corpus(tmp_path):
             np.mean([row["accent"] == row["predicted"] for row in predictions if row["system"] == system])
             > 0.85
         )
+    trained = {path.parts[-4]: path.read_bytes() for path in tmp_path.glob("work/ivector/*/8/6/final.ie")}
+    assert trained == {"0": (tmp_path / "results/model/ivector/8/6/final.ie").read_bytes()}
     answers = Model(tmp_path / "results/model").predict(*(tmp_path / row["path"] for row in rows[32:]))
     assert [max(it.probabilities, key=it.probabilities.get) for it in answers] == [
         cell(row["accent"]) for row in rows[32:]

@@ -16,7 +16,7 @@ from accent.recognition.neural.adapters import load_adapter, save_adapter  # noq
 from accent.recognition.neural.best import Best, fit_best  # noqa: E402
 from accent.recognition.neural.cache import Cached, read_cache, write_cache  # noqa: E402
 from accent.recognition.neural.harm import adapt, judge  # noqa: E402
-from accent.recognition.neural.holdout import Example, Split, hold_out  # noqa: E402
+from accent.recognition.neural.holdout import Example, Split, hold_out, shortfall  # noqa: E402
 from accent.recognition.neural.style import Style, bare  # noqa: E402
 from accent.recognition.neural.training import Recipe, train  # noqa: E402
 from accent.recognition.subtitles import text_of  # noqa: E402
@@ -125,6 +125,14 @@ def test_held_out_speakers_and_sentences_are_never_learnt_from():
     assert not {own.speaker for own in fit} & {own.speaker for own in check}
     assert not {own.sentence for own in fit} & {own.sentence for own in check}
     assert {examples[::-1][at].speaker for at in hold_out(examples[::-1]).check} == {e.speaker for e in check}
+
+
+def test_readings_of_one_passage_that_differ_by_a_stumble_check_no_adapter():
+    words, (first, *_) = NOUNS.split(), everyone_reads(1)
+    texts = [" ".join([*words[:at], word, *words[at:]]) for word in ("uh", "the") for at in range(len(words))]
+    examples = [Example(f"s{at}", "a", first.utterance._replace(text=text)) for at, text in enumerate(texts)]
+    fit, check = ([examples[at] for at in side] for side in hold_out(examples))
+    assert len(check) >= 5 and "different sentences" in shortfall(fit, check)
 
 
 @pytest.mark.parametrize("sentences", [1, 2])

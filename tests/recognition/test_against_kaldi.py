@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 import pytest
+from support import read_speech
 
 from accent.acoustic.alignment import NO_WORD, align, alignment_lexicon, segment
 from accent.acoustic.counts import Counts, StoredCounts, accumulate, add, save_counts
@@ -15,6 +16,7 @@ from accent.kaldi.process import run
 from accent.recognition.gmm.decoding import Decoder, Search
 from accent.recognition.gmm.map import log_likelihood, map_means, scale_variances
 from accent.recognition.gmm.states import StateScorer, turns
+from accent.report.phonetics.tokens import tokens
 
 
 def aligned(recognised):
@@ -84,6 +86,16 @@ def test_segments_are_kaldis(recognised, plain):
         assert set(segments.phones[segments.words == NO_WORD]) <= {recognised.baseline.phones.pause}
         for place, word in enumerate(words):
             assert tuple(segments.phones[segments.words == place]) in lexicon[word]
+
+
+def test_a_word_with_no_pronunciation_gets_no_formants(recognised):
+    key, baseline = next(iter(recognised.alignments)), recognised.baseline
+    words = recognised.transcripts[key]
+    lexicon = {**alignment_lexicon(baseline, [words]), max(words, key=len): [(baseline.phones.garbage,)]}
+    path = align(baseline, [(key, recognised.features[key])], {key: words}, lexicon)[key]
+    speech = read_speech(recognised.folder / f"{recognised.table.find([key])['id'][0]}.wav", 8000)
+    found = list(tokens(baseline, lexicon, path, words, speech, {"gender": "m", "start": 0, "length": 99}))
+    assert {it.f1 for it in found if it.word == max(words, key=len)} == {None} and any(it.f1 for it in found)
 
 
 def test_aligning_only_hopeless_speech_is_no_error(recognised):

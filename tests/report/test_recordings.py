@@ -6,8 +6,8 @@ import soundfile
 import soxr
 from scipy.signal import lfilter
 
-from accent.corpus import spectra
-from accent.corpus.spectra import band_energies, copies, fingerprint
+from accent.corpus.copies import _bucketings, copies, fingerprint
+from accent.corpus.spectra import band_energies
 from accent.corpus.table import Table
 from accent.identification.backends.fitted import unit
 from accent.report.checks import grouped
@@ -47,9 +47,9 @@ def test_among_many_rows_of_one_length_hashing_finds_what_comparing_all_does(mon
     prints = unit(chance.standard_normal((6000, 256)) + chance.standard_normal(256)).astype(np.float32)
     prints[:300] = unit(prints[300:600] + 0.011 * chance.standard_normal((300, 256)))
     given = prints, np.full(6000, 3.0), np.arange(6000)
-    assert len(list(spectra._bucketings(*given[:2]))) > 1
+    assert len(list(_bucketings(*given[:2]))) > 1
     hashed = copies(*given)
-    monkeypatch.setattr(spectra, "MOST_RIVALS", 6000)
+    monkeypatch.setattr("accent.corpus.copies.MOST_RIVALS", 6000)
     assert (
         [it[:2] for it in hashed] == [it[:2] for it in copies(*given)] == [(n, n + 300) for n in range(300)]
     )

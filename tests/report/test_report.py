@@ -3,11 +3,15 @@ import json
 import numpy as np
 import pytest
 
-from accent.report.figures import confusions, projections, wer_by_seconds
+from accent.report.figures import confusions, wer_by_seconds
 from accent.report.findings import Findings
+from accent.report.ivectors import projections
 from accent.report.page import stage_times
-from accent.report.tables import distinctive, wer_tests
+from accent.report.statements import recognition
+from accent.report.tables import distinctive
+from accent.report.word_error import answers
 from accent.report.word_error_figure import wer_by_accent
+from accent.report.word_error_tables import wer_tests
 from accent.tsv import write_tsv
 from accent.workflow.times import closing_line, times_by_rule
 
@@ -32,13 +36,13 @@ def recognised(folder, difference=-1, p=0.5, adapted=60.0):
     [(-1, 0.01, "selecting by accent pays"), (1, 0.01, "one model for everyone"), (-1, 0.2, "no gain")],
 )
 def test_selection_is_judged_by_its_own_test_against_the_pooled_model(tmp_path, difference, p, verdict):
-    figures, judgement = recognised(tmp_path, difference, p).recognition()
+    figures, judgement = recognition(recognised(tmp_path, difference, p))
     assert "30.0% for Unadapted (B0)" in figures and "21.0% for Accent by phones (A1)" in figures
     assert verdict in judgement and ("below" in judgement) == (difference < 0)
 
 
 def test_a_control_that_adapted_to_nothing_proves_nothing(tmp_path):
-    _, judgement = recognised(tmp_path, -9, 0.001, adapted=0.0).recognition()
+    _, judgement = recognition(recognised(tmp_path, -9, 0.001, adapted=0.0))
     assert "backed off to the baseline" in judgement and "pays" not in judgement
 
 
@@ -65,14 +69,18 @@ def test_times_add_up_by_rule(tmp_path):
 @pytest.mark.parametrize("text", ["all", "training"])
 def test_the_headline_itself_says_when_the_prompts_were_known(tmp_path, text):
     (tmp_path / "about.json").write_text(json.dumps({"config": {"asr": {"lm": {"corpus_text": text}}}}))
-    assert ("prompts known" in recognised(tmp_path).recognition()[0]) == (text == "all")
+    assert ("prompts known" in recognition(recognised(tmp_path))[0]) == (text == "all")
+    rows = [(name, "all", 20, "", "") for name in ("B0", "neural/B0")]
+    write_tsv(tmp_path / "wer.tsv", ["condition", "accent", "wer", "ci_low", "ci_high"], rows)
+    (tmp_path / "scoring.json").write_text(json.dumps({"baselines": ["B0", "neural/B0"]}))
+    assert ["prompts known" in it for it in answers(Findings(tmp_path.iterdir()))] == [text == "all", False]
 
 
 def test_the_test_against_the_baseline_is_shown_and_chance_findings_are_not(tmp_path):
     write_tsv(
         tmp_path / "wer_tests.tsv",
-        ["condition", "against", "difference", "ci_low", "p"],
-        [["B2", "B0", -9, "", 0.001]],
+        ["condition", "against", "difference", "ci_low", "p", "p_corrected"],
+        [["B2", "B0", -9, "", 0.001, 0.02]],
     )
     write_tsv(
         tmp_path / "distinctive.tsv",
@@ -80,7 +88,7 @@ def test_the_test_against_the_baseline_is_shown_and_chance_findings_are_not(tmp_
         [["a", "r", 0.001], ["a", "s", 0.06], ["b", "t", 1.0]],
     )
     run = Findings(tmp_path.iterdir())
-    assert wer_tests(run).rows == [["True accent (B2)", "Unadapted (B0)", "-9.0", "0.001"]]
+    assert wer_tests(run).rows == [["True accent (B2)", "Unadapted (B0)", "-9.0", "0.001", "0.02"]]
     assert distinctive(run).rows == [["a", "r", "0.001"]]
 
 

@@ -1,7 +1,7 @@
 """The saved GMM recogniser: `best`, on raw speech."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from pathlib import Path
 
 import numpy as np
@@ -40,7 +40,9 @@ def fit(
 class GmmTranscriber:
     def __init__(self, folder: Path) -> None:
         self.baseline = Baseline(folder / "baseline")
-        self.decoder = Decoder(folder / "graph", self.baseline, Search(**read_json(folder / "search.json")))
+        stored = read_json(folder / "search.json")
+        search = Search(*(stored[field.name] for field in fields(Search)))
+        self.decoder = Decoder(folder / "graph", self.baseline, search)
         self.best = Best.load(folder / "best", self.baseline)
         self.seconds = self.best.frames * self.baseline.front_end.frame_seconds
 

@@ -3,8 +3,10 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import NamedTuple
 
+from accent.corpus.repeats import repeats
 from accent.files import digest
 from accent.recognition.neural.cache import Cached
 from accent.recognition.neural.style import bare
@@ -46,10 +48,11 @@ def hold_out(examples: Sequence[Example], seed: int = 0) -> Split:
     rows = [(at, own.speaker in held, own.sentence) for at, own in enumerate(examples) if own.sentence]
     checked, fitted = ({text for _, out, text in rows if out == side} for side in (True, False))
     unheard = (checked - fitted).union(_drawn(checked & fitted, LEAST_SENTENCES, seed))
-    return Split(
-        [at for at, out, text in rows if not out and text not in unheard],
-        [at for at, out, text in rows if out and text in unheard],
-    )
+    fit = [at for at, out, text in rows if not out and text not in unheard]
+    check = [at for at, out, text in rows if out and text in unheard]
+    # Readings of one passage may each be written down a little differently.
+    said = [[(side, examples[at].utterance.text) for at in own] for side, own in enumerate((check, fit))]
+    return Split(list(compress(fit, ~repeats(*said)[1])), check)
 
 
 def shortfall(fit: Sequence[Example], check: Sequence[Example]) -> str:

@@ -10,7 +10,7 @@ import torch
 
 from accent.corpus.sampling import spread_rows
 from accent.corpus.spans import seconds_of
-from accent.corpus.table import Speech, Table
+from accent.corpus.table import Speech, Table, training_rows
 from accent.files import read_json, write_json
 from accent.parallel import ordered_map
 from accent.recognition.neural.constants import CONSTANTS, Constants
@@ -73,11 +73,11 @@ class Languages:
         return cls(shared_whisper(folder.with_name(stored.pop("whisper")), stored["known"][0]), **stored)
 
 
-def sample(clips: Table) -> list[str]:
+def sample(clips: Table, fold: str) -> list[str]:
     """The keys of some training speakers' longest clips up to 10 s."""
     if not len(clips):
         return []
-    clips = clips.where(clips["train"] & (clips["clip"] <= 10))
+    clips = clips.where(training_rows(clips, fold) & (clips["clip"] <= 10))
     order = np.argsort(-clips["clip"], kind="stable")
     clips = clips.where(order[np.unique(clips["speaker_key"][order], return_index=True)[1]])
     return clips["key"][spread_rows(clips["accent"], clips["speaker_key"], SPEAKERS)].tolist()

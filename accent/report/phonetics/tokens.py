@@ -41,6 +41,7 @@ def tokens(
     phones = [baseline.phones.names[it] for it in ids]
     spans = np.column_stack([starts, starts + lengths]) * baseline.front_end.frame_seconds
     vowels, measured = (np.array([is_vowel(it) for it in phones], bool), np.full((len(ids), 2), np.nan))
+    vowels &= ~np.isin(ids, baseline.phones.silences)  # a word with no pronunciation is aligned as noise
     if vowels.any():
         measured[vowels] = formants(speech.samples, speech.rate, spans[vowels], row["gender"])
     times = np.minimum(spans + row["start"], row["length"]).round(3).tolist()

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from accent.corpus.spectra import band_energies, copies, fingerprint, load_measure, quiet_spectrum
+from accent.corpus.copies import copies, fingerprint
+from accent.corpus.spectra import band_energies, load_measure, quiet_spectrum
 from accent.corpus.table import Table, tested_rows
 from accent.identification.fusion.model import Fusions
 from accent.identification.scores import save_scores
