@@ -39,6 +39,7 @@ def started(folder, config, *arguments):
         "stderr": subprocess.STDOUT,
         "text": True,
         "start_new_session": True,
+        "preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's `&` ignores it
     }
     with subprocess.Popen([*command, "--configfile", "config.yaml"], cwd=folder, **options) as process:
         try:
