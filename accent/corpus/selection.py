@@ -82,9 +82,8 @@ def select(rows: Sequence[Row], corpus: CorpusSettings) -> list[str]:
     """Returns notes for the user."""
     notes = _rename(rows, corpus) if corpus.rename else []
     unify_labels(rows)
-    for own in grouped(
-        kept(rows), "speaker"
-    ).values():  # an accent need only stand on one of a speaker's rows
+    # An accent need only stand on one of a speaker's rows.
+    for own in grouped(kept(rows), "speaker").values():
         if len(accents := {row.accent for row in own} - {""}) == 1:
             for row in own:
                 row.accent = min(accents)

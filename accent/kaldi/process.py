@@ -95,9 +95,8 @@ def pipeline(*commands: Command, feed: Feed = None) -> Iterator[Running]:
 
 def _widen(pipe: IO[bytes] | None, size: int) -> None:
     assert pipe
-    with contextlib.suppress(
-        PermissionError
-    ):  # Linux limits the sum of a user's pipes, which many jobs reach
+    # Linux limits the sum of a user's pipes, which many jobs reach.
+    with contextlib.suppress(PermissionError):
         fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, size)
 
 

@@ -30,9 +30,8 @@ class StateScorer:
         sizes, rows = self.model.sizes, self.model.gaussians.rows()
         order = np.argsort(-sizes, kind="stable")
         starts = self.model.starts[order]
-        return [rows[starts[: np.sum(sizes > rank)] + rank].T for rank in range(sizes.max())], np.argsort(
-            order
-        )
+        ranks = [rows[starts[: np.sum(sizes > rank)] + rank].T for rank in range(sizes.max())]
+        return ranks, np.argsort(order)
 
     def __call__(self, frames: np.ndarray) -> np.ndarray:
         """(frames, pdfs), by a matrix product for each rank."""
