@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from accent.corpus.rows import Row, grouped, plain
+from accent.corpus.rows import Row, grouped, plain, share
 from accent.corpus.table import ALL, Table, scored_rows, training_rows
 
 MAX_ROWS = 500_000
@@ -24,15 +24,13 @@ TOO_FEW = "Merge it with another (`rename`), or leave it out (`min_speakers` or 
 
 
 def _conflicts(rows: Sequence[Row], owner: str, field: str, message: str) -> Iterator[str]:
-    """Owners with two values of a field. Where there is one, it fills the owner's empty cells."""
+    """Owners with two values of a field. The others' rows get their one value."""
+    share(rows, owner, field)
     for name, own in grouped(rows, owner).items():
         values = {value: holders[0] for value, holders in grouped(own, field).items() if value}
         if name and len(values) > 1:
             first, second, *_ = values
             yield f'{values[second].place}: {owner} "{name}" {message.format(first, second)}'
-        elif name and values:
-            for row in own:
-                setattr(row, field, next(iter(values)))
 
 
 def _segment(row: Row) -> tuple[object, ...]:

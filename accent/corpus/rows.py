@@ -107,6 +107,14 @@ def grouped(rows: Iterable[Row], field: str) -> dict[Any, list[Row]]:
     return dict(groups)
 
 
+def share(rows: Iterable[Row], owner: str, field: str) -> None:
+    """Where an owner's rows have one value of a field, it fills their empty cells."""
+    for name, own in grouped(rows, owner).items():
+        if name and len(values := {getattr(row, field) for row in own} - {""}) == 1:
+            for row in own:
+                setattr(row, field, min(values))
+
+
 def _seconds(name: str, value: str) -> float:
     try:
         seconds = float(value.replace(",", ".") or 0)

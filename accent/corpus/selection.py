@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from accent.config.corpus import CorpusSettings, PartSettings
-from accent.corpus.rows import Row, grouped, plain, tidy, unify_labels
+from accent.corpus.rows import Row, grouped, plain, share, tidy, unify_labels
 from accent.errors import AccentError, stop
 
 # Common Voice joins a speaker's choices, and some choices have commas between brackets.
@@ -82,11 +82,7 @@ def select(rows: Sequence[Row], corpus: CorpusSettings) -> list[str]:
     """Returns notes for the user."""
     notes = _rename(rows, corpus) if corpus.rename else []
     unify_labels(rows)
-    # An accent need only stand on one of a speaker's rows.
-    for own in grouped(kept(rows), "speaker").values():
-        if len(accents := {row.accent for row in own} - {""}) == 1:
-            for row in own:
-                row.accent = min(accents)
+    share(kept(rows), "speaker", "accent")
     if corpus.drop_unlabelled:
         _leave_out((row for row in rows if not row.accent), "no accent label")
     if corpus.drop_conflicting:
@@ -102,6 +98,11 @@ def select(rows: Sequence[Row], corpus: CorpusSettings) -> list[str]:
     return notes
 
 
+def _has_use(part: str, parts: PartSettings) -> bool:
+    named = [parts.test, parts.train, parts.adapt, *parts.speaker]
+    return any(names is None or plain(part) in map(plain, names) for names in named)
+
+
 def roles(rows: Sequence[Row], parts: PartSettings) -> dict[str, set[str]]:
     """The parts in each role. Rows of parts that have no role are left out."""
     present = {row.part for row in kept(rows)}
@@ -112,8 +113,7 @@ def roles(rows: Sequence[Row], parts: PartSettings) -> dict[str, set[str]]:
     others = [name for names in parts.speaker for name in names]
     if respelled := spellings("parts.speaker", others, present) - set(others):
         raise AccentError(f'parts.speaker: spell "{min(respelled)}" as the corpus does.')
-    used = set(others).union(*chosen.values())
-    _leave_out((row for row in rows if row.part not in used), "`parts` has no use for its part")
+    _leave_out((row for row in rows if not _has_use(row.part, parts)), "`parts` has no use for its part")
     return chosen
 
 
@@ -122,10 +122,9 @@ def cap(rows: Sequence[Row], minutes: float, settings: PartSettings) -> int:
 
     Parts that have no use take nothing from the others. Returns how many long rows were shortened to it.
     """
-    shortened, named = 0, [settings.test, settings.train, settings.adapt, *settings.speaker]
-    used, speakers = {plain(name) for names in named for name in names or ()}, defaultdict(list)
+    shortened, speakers = 0, defaultdict(list)
     for row in kept(rows):
-        speakers[row.speaker, None in named or plain(row.part) in used].append(row)
+        speakers[row.speaker, _has_use(row.part, settings)].append(row)
     for own in speakers.values():
         parts = grouped(sorted(own, key=lambda row: row.key), "part").values()
         queue = sorted((turn, row.key, row) for part in parts for turn, row in enumerate(part))
