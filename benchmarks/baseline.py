@@ -97,7 +97,9 @@ def word_error(folder: Path, training: Table, held_out: Table, features: dict[st
     decoder = Decoder(graph, baseline, Search(**DecodingSettings().search(prompts_known=False)))
     scorer, references = StateScorer(baseline.model), transcripts_of(held_out)
     heard = zip(
-        references.values(), decoder.decode(([scorer], features[key]) for key in references), strict=True
+        references.values(),
+        decoder.decode(([scorer], decoder.thin(features[key])) for key in references),
+        strict=True,
     )
     counts = np.array(
         [count(line_up(said, result.text.split() if result else None)) for said, result in heard]

@@ -15,7 +15,6 @@ from threadpoolctl import threadpool_limits
 from accent.acoustic import CONTEXT_FREE
 from accent.acoustic.baseline import Baseline
 from accent.acoustic.context_free import ContextFreeModel
-from accent.acoustic.graphs import build_graph
 from accent.acoustic.lm import estimate_bigram
 from accent.corpus.table import Table
 from accent.files import read_json
@@ -25,6 +24,7 @@ from accent.identification.phonotactic.svm import train
 from accent.identification.rows import Rows
 from accent.kaldi.archives import read_integers, stream, write_matrices
 from accent.kaldi.process import run
+from accent.recognition.gmm.graph import build_graph
 from accent.scoring.wer import count, line_up
 
 PLAIN = ["--acoustic-scale=0.2", "--beam=10"]  # Kaldi's own beam of 16 would flatter the comparison

@@ -1,14 +1,11 @@
-"""Transducers: the lexicon, and the decoding graph. Kaldi sees words as numbers, never as text."""
+"""The lexicon as a transducer. Kaldi sees words as numbers, never as text."""
 
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from accent.acoustic.lm import END, START, LanguageModel
-from accent.files import write_json
 from accent.kaldi.process import run
-from accent.kaldi.workspace import workspace
 
 Pronunciations = Mapping[str, Sequence[tuple[int, ...]]]  # a word's variants, as phone ids
 SELF_LOOP_SCALE = 0.1
@@ -54,33 +51,3 @@ def write_lexicon(
     text = "".join(" ".join(map(str, arc)) + "\n" for arc in arcs) + f"{between}\n"
     path.write_bytes(run(["fstcompile"], ["fstarcsort", "--sort_type=olabel"], feed=text.encode()).stdout)
     return list(range(first_marker, first_marker + max(used.values(), default=0) + 1)) if first_marker else []
-
-
-def build_graph(
-    graph: Path,
-    model: Path,
-    lexicon: Pronunciations,
-    lm: LanguageModel,
-    silence: int | None,
-    word_cost: float = 0.0,
-) -> None:
-    """Write the folder `graph` for the acoustic `model` folder. The lexicon has every word of `lm`.
-
-    For a phone recogniser, each phone is a word, silence among them, and `silence` is None.
-    """
-    labels = numbered(lexicon)
-    first_marker = 1_000_000  # past any phone
-    with workspace(model / "tree", model / "final.mdl") as folder:
-        markers = write_lexicon(folder / "L.fst", lexicon, silence, first_marker, word_cost)
-        (folder / "markers").write_text("".join(f"{marker}\n" for marker in markers))
-        symbols = ["<eps>", *map(str, labels.values()), "#0", START, END]
-        (folder / "symbols").write_text("".join(f"{name} {label}\n" for label, name in enumerate(symbols)))
-        options = ["--disambig-symbol=#0", f"--read-symbol-table={folder / 'symbols'}"]
-        arpa = lm.arpa(lambda word: str(labels[word]))
-        run(["arpa2fst", *options, "-", folder / "G.fst"], feed=arpa.encode())
-        options = [f"--read-disambig-syms={folder / 'markers'}", f"--self-loop-scale={SELF_LOOP_SCALE}"]
-        files = [folder / name for name in ("tree", "final.mdl", "L.fst", "G.fst")]
-        compiled = run(["compile-graph", *options, *files, "-"]).stdout
-    graph.mkdir(parents=True, exist_ok=True)
-    (graph / "HCLG.fst").write_bytes(compiled)
-    write_json(graph / "words.json", list(labels))

@@ -93,6 +93,8 @@ class DecodingSettings(Section):
     """The search keeps paths within this cost of the best one. Default: 8, or 7 with a weight over 20."""
     max_active: int = Field(default=1000, ge=50)
     """The most paths that it keeps."""
+    skip_pauses: bool = True
+    """Search only one frame in four where the baseline hears silence."""
 
     def search(self, prompts_known: bool) -> dict[str, Any]:
         weight = self.lm_weight or (24 if prompts_known else 17)

@@ -65,13 +65,13 @@ def test_models_that_take_turns_search_as_kaldi_does_on_their_spliced_scores(rec
         dict(stream([plain / "path"], read_integers))["a"],
         Decoder(graph, recognised.baseline, search),
     )
-    both, alone = decoder.decode([(scorers, frames), (scorers[:1], frames)])
+    both, alone = decoder.decode((own, decoder.thin(frames)) for own in (scorers, scorers[:1]))
     assert np.mean(both.path == theirs) > 0.99 > np.mean(alone.path == theirs)
 
     monkeypatch.setattr("accent.recognition.gmm.decoding.PIECE", 400)
     monkeypatch.setattr("accent.recognition.gmm.decoding.CUT_REGION", 200)
-    (pieced,) = decoder.decode([(scorers, frames)])
-    assert len(decoder.pieces(scorers[0], frames)) > 2 and len(pieced.path) == len(frames)
+    (pieced,) = decoder.decode([(scorers, decoder.thin(frames))])
+    assert len(decoder.pieces(frames)) > 2 and len(pieced.path) == len(frames)
     assert np.mean(model.transitions.phone[pieced.path] == model.transitions.phone[theirs]) > 0.7
 
 

@@ -133,12 +133,12 @@ def test_a_conditions_words_are_those_of_its_models_own_search(recognised):
     models, found = SpeakerModels(recognised.baseline, counts, 500, None), outcomes(recognised)
     speakers = speakers_of(table.where((table["fold"] == 1) & table["adapt"]))
     pool = Pool(speakers, models.seconds, models.least_seconds)
-    decoder = Decoder(recognised.work / "asr/0/graph", recognised.baseline, Search(17, 8, 300))
+    decoder = Decoder(recognised.work / "asr/0/graph", recognised.baseline, Search(17, 8, 300, True))
     tested = table.where((table["fold"] == 0) & table["test"] & (table["gender"] == "m"))
     keys = tested["key"][tested["accent"] == "scottish"].tolist()
     for condition, accent in (("B1", "received"), ("B2", "scottish")):
         scorer = StateScorer(models(pool.of_accent(accent, "m").weights))
-        searched = decoder.decode(([scorer], recognised.features[key]) for key in keys)
+        searched = decoder.decode(([scorer], decoder.thin(recognised.features[key])) for key in keys)
         assert [found[condition, key].texts[key] for key in keys] == [it.text for it in searched] != []
 
 

@@ -14,9 +14,9 @@ from accent.acoustic.mllr import Mllr
 from accent.files import load_constants, read_json, save_constants, write_json
 from accent.kaldi.acoustic import AcousticModel
 from accent.recognition.gmm import format_1
-from accent.recognition.gmm.decoding import Decoder, Scorers
+from accent.recognition.gmm.decoding import Decoder
 from accent.recognition.gmm.map import log_likelihood, scale_variances
-from accent.recognition.gmm.states import StateScorer, turns
+from accent.recognition.gmm.states import Scorers, StateScorer, turns
 from accent.recognition.recogniser import Decoded
 
 ANY = "any"  # the gender of the model of all speakers
@@ -55,10 +55,11 @@ class Best:
             gender = max(self.models, key=lambda gender: log_likelihood(self.models[gender], counts))
             return self._to_speaker(start(gender, tuple(probabilities.tolist())), frames, last.path)
 
-        results = decoder.decode(([self._first], frames) for frames in features)
+        thinned = list(map(decoder.thin, features))
+        results = decoder.decode(([self._first], own) for own in thinned)
         for _ in range(self.adapting.rounds):
             models = map(adapted, features, results, accents, strict=True)
-            results = decoder.decode(zip(models, features, strict=True))
+            results = decoder.decode(zip(models, thinned, strict=True))
         return results
 
     @cached_property

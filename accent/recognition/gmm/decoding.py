@@ -1,7 +1,7 @@
 """Kaldi's search on scores that are made here."""
 
 import itertools
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -14,14 +14,13 @@ from accent.kaldi.archives import read_integers, stream
 from accent.kaldi.objects import BINARY, encode
 from accent.kaldi.process import run
 from accent.kaldi.workspace import workspace
-from accent.recognition.gmm.states import StateScorer, turn_edges, turns
+from accent.recognition.gmm.pauses import Pauses, Thinned
+from accent.recognition.gmm.states import Scorers, in_turns
 from accent.recognition.recogniser import Decoded
 
 PIECE = 6000  # frames searched at a time, which bounds the memory that a long recording takes
 # A piece ends in its last frames, amid the stretch that is most like silence.
 CUT_REGION, CUT_WIDTH = 1500, 21
-
-Scorers = Sequence[StateScorer]  # one, or several that take turns
 
 
 @dataclass(frozen=True)
@@ -29,6 +28,7 @@ class Search:
     lm_weight: float
     beam: float
     max_active: int
+    skip_pauses: bool = False  # the default is format 1's
 
     def options(self) -> list[str]:
         return [
@@ -42,27 +42,38 @@ class Decoder:
     """Searches one graph with the baseline or any model adapted from it."""
 
     def __init__(self, graph: Path, baseline: Baseline, search: Search) -> None:
-        self.graph, self.model, self.search = graph, baseline.model, search
-        transitions = self.model.transitions
-        self.silent_pdfs = np.unique(transitions.pdf[np.isin(transitions.phone, baseline.phones.silences)])
+        self.graph, self.model, self.search, self.pauses = graph, baseline.model, search, Pauses(baseline)
         self.words = ["", *read_json(graph / "words.json")]
 
-    def decode(self, requests: Iterable[tuple[Scorers, np.ndarray]]) -> list[Decoded | None]:
-        """The best path for each request's frames, or None.
+    def thin(self, frames: np.ndarray) -> Thinned:
+        """An utterance as `decode` takes it, with any model."""
+        return (
+            self.pauses.thin(frames)
+            if self.search.skip_pauses
+            else Thinned(frames, np.ones(len(frames), bool))
+        )
+
+    def decode(self, requests: Iterable[tuple[Scorers, Thinned]]) -> list[Decoded | None]:
+        """The best path for each request's utterance, or None.
 
         The graph is read once and requests are taken one at a time, so hand over a long generator.
         """
         pending = iter(requests)
         if not (first := list(itertools.islice(pending, 1))):
             return []
-        keys: list[list[str]] = []
+        sent: list[dict[str, np.ndarray]] = []  # by each piece's key, the frames that each step stands for
 
         def feed(file: IO[bytes]) -> None:
-            for scorers, frames in itertools.chain(first, pending):
-                keys.append([])
-                for start, end in self.pieces(scorers[0], frames):
-                    keys[-1].append(f"{len(keys)}-{start}")
-                    self._write_scores(file, keys[-1][-1], scorers, frames, start, end)
+            for scorers, (frames, kept) in itertools.chain(first, pending):
+                sent.append({})
+                for start, end in self.pieces(frames):
+                    key, steps = (
+                        f"{len(sent)}-{start}",
+                        np.union1d(start, start + np.flatnonzero(kept[start:end])),
+                    )
+                    sent[-1][key] = np.diff(steps, append=end)
+                    file.write(encode(key) + BINARY + encode("FM", len(steps), len(self.model.sizes)))
+                    file.writelines(it.data for it in in_turns(scorers, frames, steps, sent[-1][key]))
 
         with workspace(self.graph / "HCLG.fst") as folder:
             (folder / "model").write_bytes(self.model.transitions.encoded)
@@ -71,32 +82,21 @@ class Decoder:
             run(["decode-faster-mapped", *self.search.options(), *files], feed=feed)
             words, alignments = (dict(stream([path], read_integers)) for path in results)
         return [
-            self._decoded([words[key] for key in pieces], [alignments[key] for key in pieces])
+            Decoded(
+                " ".join(self.words[label] for key in pieces for label in words[key]),
+                np.concatenate([np.repeat(alignments[key], lengths) for key, lengths in pieces.items()]),
+            )
             if all(key in words for key in pieces)
             else None
-            for pieces in keys
+            for pieces in sent
         ]
 
-    def pieces(self, scorer: StateScorer, frames: np.ndarray) -> list[tuple[int, int]]:
+    def pieces(self, frames: np.ndarray) -> list[tuple[int, int]]:
         """The first frame and the end of each."""
         cuts = [0]
         while len(frames) - cuts[-1] > PIECE + CUT_REGION:
             start = cuts[-1] + PIECE - CUT_REGION
-            scores = scorer(frames[start : start + CUT_REGION])
-            silence = scores[:, self.silent_pdfs].max(axis=1) - scores.max(axis=1)
+            silence = self.pauses.likeness(frames[start : start + CUT_REGION])
             quietest = np.convolve(silence, np.hanning(CUT_WIDTH), "valid").argmax()
             cuts.append(start + int(quietest) + CUT_WIDTH // 2)
         return list(itertools.pairwise([*cuts, len(frames)]))
-
-    def _write_scores(
-        self, file: IO[bytes], key: str, scorers: Scorers, frames: np.ndarray, start: int, end: int
-    ) -> None:
-        file.write(encode(key) + BINARY + encode("FM", end - start, len(self.model.sizes)))
-        turn = turns(len(frames), len(scorers))
-        for low, high in itertools.pairwise(turn_edges(start, end)):
-            file.write(scorers[turn[low]](frames[low:high]).data)
-
-    def _decoded(self, words: Sequence[np.ndarray], alignments: Sequence[np.ndarray]) -> Decoded:
-        return Decoded(
-            " ".join(self.words[label] for own in words for label in own), np.concatenate(alignments)
-        )

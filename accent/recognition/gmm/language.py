@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from accent.acoustic.baseline import BIGRAM, TEXTS, Baseline
-from accent.acoustic.graphs import build_graph
 from accent.acoustic.lm import LanguageModel, estimate_bigram, mix, read_arpa, without
 from accent.config.asr import LmSettings
 from accent.corpus.repeats import repeats
 from accent.errors import AccentError
 from accent.files import read_json
+from accent.recognition.gmm.graph import build_graph
 
 log = logging.getLogger(__name__)
 

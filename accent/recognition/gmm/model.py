@@ -1,7 +1,7 @@
 """The saved GMM recogniser: `best`, on raw speech."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -40,8 +40,7 @@ def fit(
 class GmmTranscriber:
     def __init__(self, folder: Path) -> None:
         self.baseline = Baseline(folder / "baseline")
-        stored = read_json(folder / "search.json")
-        search = Search(*(stored[field.name] for field in fields(Search)))
+        search = Search(**read_json(folder / "search.json"))
         self.decoder = Decoder(folder / "graph", self.baseline, search)
         self.best = Best.load(folder / "best", self.baseline)
         self.seconds = self.best.frames * self.baseline.front_end.frame_seconds

@@ -1,5 +1,6 @@
 """Tied states' log-likelihoods, each that of the state's best Gaussian."""
 
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -13,11 +14,6 @@ TURN = 256  # frames that one of several models scores before the next takes ove
 def turns(frames: int, models: int) -> np.ndarray:
     """Which model scores each frame. The length picks the first, so that short utterances spread evenly."""
     return (np.arange(frames) // TURN + frames) % models
-
-
-def turn_edges(start: int, end: int) -> list[int]:
-    """Where each turn starts in this stretch of frames, and where the stretch ends."""
-    return [start, *range(start - start % TURN + TURN, end, TURN), end]
 
 
 class StateScorer:
@@ -42,3 +38,17 @@ class StateScorer:
             own = scores[:, : natural.shape[1]]
             np.maximum(own, expanded @ natural, out=own)
         return np.take(scores, place, axis=1, mode="clip")
+
+
+Scorers = Sequence[StateScorer]  # one, or several that take turns
+
+
+def in_turns(
+    scorers: Scorers, frames: np.ndarray, steps: np.ndarray, lengths: np.ndarray
+) -> Iterator[np.ndarray]:
+    """The scores of the frames at `steps`, a turn at a time. Each counts for its length in frames."""
+    turn = turns(len(frames), len(scorers))
+    for own in np.split(np.arange(len(steps)), np.flatnonzero(np.diff(steps // TURN)) + 1):
+        scores, long = scorers[turn[steps[own[0]]]](frames[steps[own]]), lengths[own] > 1
+        scores[long] *= lengths[own][long, None]
+        yield scores

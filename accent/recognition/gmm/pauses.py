@@ -1,0 +1,37 @@
+"""Pauses, in which the search takes longer steps."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from accent.acoustic.baseline import Baseline
+from accent.parallel import blocks
+from accent.recognition.gmm.states import TURN, StateScorer
+
+STEP = 4  # frames
+MARGIN = 5.0  # of log-likelihood, by which silence may trail the best state in a pause
+
+
+class Thinned(NamedTuple):
+    frames: np.ndarray
+    kept: np.ndarray  # (frames,) those that are searched. Each also stands for those up to the next
+
+
+class Pauses:
+    """As the baseline hears them, so every model that is adapted from it searches the same frames."""
+
+    def __init__(self, baseline: Baseline) -> None:
+        self.scorer, transitions = StateScorer(baseline.model), baseline.model.transitions
+        self.silent = np.unique(transitions.pdf[np.isin(transitions.phone, baseline.phones.silences)])
+
+    def likeness(self, frames: np.ndarray) -> np.ndarray:
+        """(frames,) the log-likelihood of silence, less that of the best state."""
+        scored = (self.scorer(frames[block]) for block in blocks(len(frames), TURN))
+        return np.concatenate([[], *(it[:, self.silent].max(axis=1) - it.max(axis=1) for it in scored)])
+
+    def thin(self, frames: np.ndarray) -> Thinned:
+        """Look at one frame of each step, and pass over what lies between two that are silent."""
+        quiet = np.r_[self.likeness(frames[::STEP]) > -MARGIN, False]
+        kept = ~np.repeat(quiet[:-1] & quiet[1:], STEP)[: len(frames)]
+        kept[::STEP] = True
+        return Thinned(frames, kept)
