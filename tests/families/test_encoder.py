@@ -19,7 +19,6 @@ from accent.identification.rows import Rows
 from accent.identification.scores import load_scores
 from accent.model import Model
 from accent.parallel import ordered_map
-from accent.workflow.steps.encoder import fetch_whole
 
 torch = pytest.importorskip("torch")
 transformers = pytest.importorskip("transformers")
@@ -29,6 +28,7 @@ from accent.acoustic.whisper import WhisperEncoder  # noqa: E402
 from accent.identification.encoder.model import LayerClassifier  # noqa: E402
 from accent.identification.encoder.pooling import POOLING, joined, load_network  # noqa: E402
 from accent.recognition.neural.languages import LEAST  # noqa: E402
+from accent.workflow.steps.encoder import fetch_whole  # noqa: E402
 
 TINY = "openai/whisper-tiny"
 

@@ -214,7 +214,8 @@ def test_two_labels_cut_into_pieces_and_tested_on_another_corpus(tmp_path):
     ]
     for name, own in (("manifest", rows[:32]), ("test", rows[32:])):
         write_tsv(tmp_path / f"{name}.tsv", list(rows[0]), [row.values() for row in own])
-    run_workflow(tmp_path, CONFIG | {"test_corpus": "test.tsv", "chunk_seconds": 4.5, "backends": {}})
+    config = CONFIG | {"test_corpus": "test.tsv", "chunk_seconds": 4.5, "backends": {}}
+    run_workflow(tmp_path, config, "results/predictions.tsv", "model")
     predictions = read_tsv(tmp_path / "results/predictions.tsv")
     fused = [row for row in predictions if row["system"] == "fused"]
     assert sorted(row["id"] for row in fused) == sorted(

@@ -17,10 +17,10 @@ def test_real_accents_are_identified_and_shuffled_labels_are_not(tmp_path):
 
     def accuracy(labels):
         cut = [
-            [manifest.parent / r["path"], r["speaker"], r["fold"], a]
+            [manifest.parent / r["path"], r["speaker"], r["fold"], a, 14]
             for r, a in zip(rows, labels, strict=True)
         ]
-        write_tsv(tmp_path / "manifest.tsv", ["path", "speaker", "fold", "accent"], cut)
+        write_tsv(tmp_path / "manifest.tsv", ["path", "speaker", "fold", "accent", "end"], cut)
         config = {"corpus": {"path": "manifest.tsv"}, "ivector": {"ubm_sizes": [64], "dims": [40]}}
         config |= {"inner_folds": 2, "backends": {"pairings": ["lda-lda", "sda-lda"]}}
         run_workflow(tmp_path, config, "results/accuracy.tsv")

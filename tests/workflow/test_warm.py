@@ -135,7 +135,7 @@ def test_the_warm_process_ends_with_a_killed_run(run):
 def test_importing_the_steps_starts_no_thread_and_leaves_the_graphics_card_alone():
     code = """import importlib.util, os, pkgutil, sys, accent.workflow.runner, accent.workflow.steps as steps
 for module in pkgutil.iter_modules(steps.__path__):
-    if module.name != "neural" or importlib.util.find_spec("torch"):
+    if module.name not in ("encoder", "neural") or importlib.util.find_spec("torch"):
         importlib.import_module(f"{steps.__name__}.{module.name}")
 card = "torch" in sys.modules and sys.modules["torch"].cuda.is_initialized()
 print(len(os.listdir("/proc/self/task")), card)"""

@@ -3,28 +3,26 @@
 import contextlib
 from pathlib import Path
 
+from accent.acoustic.network import Incomplete
+from accent.acoustic.network import fetch as fetch_network
 from accent.corpus.clips import CLIPS
 from accent.corpus.spans import load_spans
 from accent.corpus.table import Speech
 from accent.identification.encoder.pooling import load_network
 from accent.identification.encoder.stored import write_embeddings
 from accent.kaldi.waves import stream_waves
+from accent.recognition.neural import store
 
 
 def fetch(source: str, network: Path) -> None:
-    from accent.acoustic.network import fetch
-
-    fetch(source, network)
+    fetch_network(source, network)
 
 
 def fetch_whole(source: str, whisper: Path) -> None:
     """The folder stays empty unless the encoder is part of a whole Whisper."""
-    from accent.acoustic.network import Incomplete
-    from accent.recognition.neural.store import fetch
-
     whisper.mkdir(parents=True, exist_ok=True)
     with contextlib.suppress(Incomplete):
-        fetch(source, whisper)
+        store.fetch(source, whisper)
 
 
 def embed(

@@ -7,6 +7,7 @@ from accent.corpus.table import Speech, Table
 from accent.identification.fusion.model import probabilities_of
 from accent.identification.scores import held_out_scores, load_scores
 from accent.kaldi.waves import stream_waves
+from accent.recognition.neural import store
 from accent.recognition.neural.cache import write_cache
 from accent.recognition.neural.fold import Fold
 from accent.recognition.neural.whisper import Whisper
@@ -14,8 +15,6 @@ from accent.recognition.trials import adapting_rows
 
 
 def fetch(source: str, whisper: Path) -> None:
-    from accent.recognition.neural import store
-
     store.fetch(source, whisper)
 
 
