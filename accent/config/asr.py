@@ -94,7 +94,7 @@ class DecodingSettings(Section):
     max_active: int = Field(default=1000, ge=50)
     """The most paths that it keeps."""
     skip_pauses: bool = True
-    """Search only one frame in four where the baseline hears silence."""
+    """Search only one frame in four inside the longer pauses."""
 
     def search(self, prompts_known: bool) -> dict[str, Any]:
         weight = self.lm_weight or (24 if prompts_known else 17)

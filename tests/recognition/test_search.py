@@ -25,10 +25,8 @@ def test_with_a_wide_beam_our_graph_gives_the_paths_of_kaldis_own(recognised, pl
     run(["compile-graph", *options, "tree", "final.mdl", "L.fst", "G.fst", "theirs/HCLG.fst"])
 
     def search(graph):
-        decoder, scorers = (
-            Decoder(plain / graph, baseline, Search(17, 40, 10**6)),
-            [StateScorer(baseline.model)],
-        )
+        decoder = Decoder(plain / graph, baseline, Search(17, 40, 10**6))
+        scorers = [StateScorer(baseline.model)]
         return decoder.decode((scorers, decoder.thin(recognised.features[key])) for key in keys[:2])
 
     for ours, theirs in zip(search("ours"), search("theirs"), strict=True):
@@ -49,7 +47,9 @@ def test_a_long_pause_is_stepped_through_and_changes_no_word(recognised):
     stillest = frames[[np.argmax(np.convolve(silent, np.ones(9), "same"))]]
     paused = np.vstack([frames, stillest.repeat(301, axis=0), frames])
     thinned = skipping.thin(paused)
-    assert thinned.kept[len(frames) :][:300].mean() == pytest.approx(1 / STEP, abs=0.03)
+    assert thinned.kept[len(frames) + 20 :][:260].mean() == 1 / STEP
+    gap = np.vstack([frames[~silent][:60], stillest.repeat(12, axis=0), frames[~silent][:60]])
+    assert skipping.thin(gap).kept[60:72].all()  # which might be a weak sound under noise
     assert thinned.kept[: len(frames)][~silent].mean() > 0.9
     [full], [quick] = (it.decode([(scorers, it.thin(paused))]) for it in (every, skipping))
     assert quick.text == full.text != ""

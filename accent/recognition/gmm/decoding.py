@@ -47,11 +47,9 @@ class Decoder:
 
     def thin(self, frames: np.ndarray) -> Thinned:
         """An utterance as `decode` takes it, with any model."""
-        return (
-            self.pauses.thin(frames)
-            if self.search.skip_pauses
-            else Thinned(frames, np.ones(len(frames), bool))
-        )
+        if self.search.skip_pauses:
+            return self.pauses.thin(frames)
+        return Thinned(frames, np.ones(len(frames), bool))
 
     def decode(self, requests: Iterable[tuple[Scorers, Thinned]]) -> list[Decoded | None]:
         """The best path for each request's utterance, or None.
@@ -67,10 +65,8 @@ class Decoder:
             for scorers, (frames, kept) in itertools.chain(first, pending):
                 sent.append({})
                 for start, end in self.pieces(frames):
-                    key, steps = (
-                        f"{len(sent)}-{start}",
-                        np.union1d(start, start + np.flatnonzero(kept[start:end])),
-                    )
+                    key = f"{len(sent)}-{start}"
+                    steps = np.union1d(start, start + np.flatnonzero(kept[start:end]))
                     sent[-1][key] = np.diff(steps, append=end)
                     file.write(encode(key) + BINARY + encode("FM", len(steps), len(self.model.sizes)))
                     file.writelines(it.data for it in in_turns(scorers, frames, steps, sent[-1][key]))

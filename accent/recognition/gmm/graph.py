@@ -15,10 +15,8 @@ def write_sources(
     folder: Path, lexicon: Pronunciations, lm: LanguageModel, silence: int | None, word_cost: float
 ) -> None:
     """The lexicon `L.fst`, its `markers`, and the language model `G.fst`."""
-    labels, markers = (
-        numbered(lexicon),
-        write_lexicon(folder / "L.fst", lexicon, silence, FIRST_MARKER, word_cost),
-    )
+    labels = numbered(lexicon)
+    markers = write_lexicon(folder / "L.fst", lexicon, silence, FIRST_MARKER, word_cost)
     (folder / "markers").write_text("".join(f"{marker}\n" for marker in markers))
     symbols = ["<eps>", *map(str, labels.values()), "#0", START, END]
     (folder / "symbols").write_text("".join(f"{name} {label}\n" for label, name in enumerate(symbols)))

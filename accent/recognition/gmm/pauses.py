@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from accent.acoustic.baseline import Baseline
 from accent.parallel import blocks
@@ -10,6 +11,8 @@ from accent.recognition.gmm.states import TURN, StateScorer
 
 STEP = 4  # frames
 MARGIN = 5.0  # of log-likelihood, by which silence may trail the best state in a pause
+# Noise makes weak sounds seem silent, so this many steps at either end of a pause are searched in full.
+GUARD = 2
 
 
 class Thinned(NamedTuple):
@@ -30,8 +33,9 @@ class Pauses:
         return np.concatenate([[], *(it[:, self.silent].max(axis=1) - it.max(axis=1) for it in scored)])
 
     def thin(self, frames: np.ndarray) -> Thinned:
-        """Look at one frame of each step, and pass over what lies between two that are silent."""
-        quiet = np.r_[self.likeness(frames[::STEP]) > -MARGIN, False]
-        kept = ~np.repeat(quiet[:-1] & quiet[1:], STEP)[: len(frames)]
+        """Look at the first frame of each step, and pass over the others well inside a pause."""
+        quiet = np.r_[[True] * GUARD, self.likeness(frames[::STEP]) > -MARGIN, [False] * (GUARD + 1)]
+        inside = sliding_window_view(quiet, 2 * GUARD + 2).all(axis=1)
+        kept = ~np.repeat(inside, STEP)[: len(frames)]
         kept[::STEP] = True
         return Thinned(frames, kept)
