@@ -35,7 +35,7 @@ from accent.scoring.wer import count, line_up
 from benchmarks.timing import cpu_seconds
 
 FOLD = "0"
-RECIPE_SEARCH = {"beam": 13, "max_active": 7000}  # those of Kaldi's steps/decode.sh
+RECIPE_BEAM, RECIPE_ACTIVE = 13, 7000  # those of Kaldi's steps/decode.sh
 Heard = dict[str, list[str]]
 
 
@@ -118,7 +118,9 @@ def main() -> None:
     )
     print(f"mean WER less the plain passes': {np.mean(differences):+.2f}")
     unadapted = [trial for trial in trials if trial.outcome.condition == "B0"]
-    seconds, heard = plain(unadapted, graph, features, replace(search, **RECIPE_SEARCH))
+    seconds, heard = plain(
+        unadapted, graph, features, replace(search, beam=RECIPE_BEAM, max_active=RECIPE_ACTIVE)
+    )
     print(f"B0, plain with the recipe's beams: WER {wer(heard):.2f} in {seconds:.1f} s", flush=True)
 
 
