@@ -58,7 +58,7 @@ def test_a_run_killed_again_and_again_on_one_core_equals_an_unbroken_one_on_two(
     chance, kills = random.Random(0), 0
     while True:
         with started(corpus, BOTH_PAPERS) as process:
-            if not wait_for(process, "Finished jobid", chance.randint(14, 30)):
+            if not wait_for(process, "Finished jobid", chance.randint(8, 28)):
                 assert process.wait() == 0
                 break
             time.sleep(chance.uniform(0, 0.5))
