@@ -98,9 +98,10 @@ def select(rows: Sequence[Row], corpus: CorpusSettings) -> list[str]:
     return notes
 
 
-def _has_use(part: str, parts: PartSettings) -> bool:
-    named = [parts.test, parts.train, parts.adapt, *parts.speaker]
-    return any(names is None or plain(part) in map(plain, names) for names in named)
+def _used_parts(rows: Iterable[Row], parts: PartSettings) -> set[str]:
+    named, present = [parts.test, parts.train, parts.adapt, *parts.speaker], {row.part for row in rows}
+    wanted = {plain(name) for names in named for name in names or ()}
+    return {part for part in present if None in named or plain(part) in wanted}
 
 
 def roles(rows: Sequence[Row], parts: PartSettings) -> dict[str, set[str]]:
@@ -113,7 +114,8 @@ def roles(rows: Sequence[Row], parts: PartSettings) -> dict[str, set[str]]:
     others = [name for names in parts.speaker for name in names]
     if respelled := spellings("parts.speaker", others, present) - set(others):
         raise AccentError(f'parts.speaker: spell "{min(respelled)}" as the corpus does.')
-    _leave_out((row for row in rows if not _has_use(row.part, parts)), "`parts` has no use for its part")
+    used = _used_parts(rows, parts)
+    _leave_out((row for row in rows if row.part not in used), "`parts` has no use for its part")
     return chosen
 
 
@@ -122,9 +124,9 @@ def cap(rows: Sequence[Row], minutes: float, settings: PartSettings) -> int:
 
     Parts that have no use take nothing from the others. Returns how many long rows were shortened to it.
     """
-    shortened, speakers = 0, defaultdict(list)
+    shortened, used, speakers = 0, _used_parts(rows, settings), defaultdict(list)
     for row in kept(rows):
-        speakers[row.speaker, _has_use(row.part, settings)].append(row)
+        speakers[row.speaker, row.part in used].append(row)
     for own in speakers.values():
         parts = grouped(sorted(own, key=lambda row: row.key), "part").values()
         queue = sorted((turn, row.key, row) for part in parts for turn, row in enumerate(part))
