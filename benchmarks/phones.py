@@ -73,7 +73,7 @@ def main(directory: Path) -> None:
             )
             return [labels[words] for _, words in stream([folder / "heard"], read_integers)]
 
-        models = [compact.natural(compact.means)]
+        models = [compact.ranks(compact.means)]
         requests = ((frames, models) for frames in features.values())
         show("accent", lambda: [row[0] for row in recognise(folder / "compact.fst", requests)])
         show("gmm-decode-faster", plain)

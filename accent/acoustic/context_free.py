@@ -6,12 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from accent.acoustic.baseline import Baseline
-from accent.kaldi.gmm import DiagonalGmm, moments
+from accent.kaldi.gmm import DiagonalGmm, best_scores
 from accent.parallel import blocks
 
 STATES = 3
 GAUSSIANS = 8  # a state; 16 and 32 identify accents no better
-BLOCK = 256
+BLOCK = 512
 
 
 @dataclass(frozen=True)
@@ -63,9 +63,13 @@ class ContextFreeModel:
         weighted = values[self.sources].T * self.shares
         return np.stack([np.bincount(self.targets, row, len(self.weights)) for row in weighted], axis=1)
 
-    def natural(self, means: np.ndarray) -> np.ndarray:
+    def ranks(self, means: np.ndarray) -> np.ndarray:
         """What `state_scores` needs of the model that has these means."""
-        return DiagonalGmm(self.weights, means, self.variances).natural()
+        return (
+            DiagonalGmm(self.weights, means, self.variances)
+            .rows()
+            .reshape(GAUSSIANS, len(means) // GAUSSIANS, -1)
+        )
 
     def save(self, path: Path) -> None:
         np.savez(path, allow_pickle=False, **vars(self))
@@ -76,10 +80,9 @@ class ContextFreeModel:
             return cls(**file)
 
 
-def state_scores(frames: np.ndarray, natural: np.ndarray) -> np.ndarray:
+def state_scores(frames: np.ndarray, ranks: np.ndarray) -> np.ndarray:
     """(frames, phones * STATES): the log-likelihood of each state's best Gaussian."""
-    scores = np.empty((len(frames), natural.shape[1] // GAUSSIANS), np.float32)
+    scores = np.empty((len(frames), ranks.shape[1]), np.float32)
     for block in blocks(len(frames), BLOCK):
-        each = moments(frames[block]) @ natural
-        each.reshape(len(each), GAUSSIANS, -1).max(axis=1, out=scores[block])
+        scores[block] = best_scores(frames[block], ranks)
     return scores

@@ -78,6 +78,8 @@ class Mllr:
     def moved(self, moves: np.ndarray) -> AcousticModel:
         if not moves.any():
             return self.model
+        if (moves == moves[0]).all():  # as with one recording's speech
+            return self.model.with_means(self.model.gaussians.means + self.extended @ moves[0].T)
         means = self.model.gaussians.means.copy()
         for members, move in zip(self.tree.members, moves, strict=True):
             means[members] += self.extended.take(members, axis=0) @ move.T

@@ -13,7 +13,7 @@ from accent.kaldi.objects import Reader, encode
 class Transitions:
     """What each transition id stands for. An alignment is one id a frame, so `pdf[alignment]` works."""
 
-    encoded: bytes  # the start of the model's file, which is all that the `-mapped` programs read
+    encoded: bytes  # the start of the model's file
     pdf: np.ndarray  # (ids + 1,) the tied state that emits
     phone: np.ndarray  # (ids + 1,)
     state: np.ndarray  # (ids + 1,) the place in the phone's HMM, from 0
@@ -50,6 +50,22 @@ class Transitions:
         reader.array()
         reader.expect("</LogProbs>", "</TransitionModel>")
         return cls(reader.data[: reader.place].tobytes(), *map(np.array, zip(*rows, strict=True)))
+
+
+def mapping(columns: np.ndarray) -> str:
+    """A model from which `decode-faster-mapped` learns the column of scores for each transition id from 1.
+
+    Kaldi numbers transitions in the order of their states, so a real model's states cannot be renumbered.
+    Here each id is a phone with one state and one transition.
+    """
+    phones = range(1, len(columns) + 1)
+    triples = " ".join(f"{phone} 0 {column}" for phone, column in zip(phones, columns.tolist(), strict=True))
+    return (
+        f"<TransitionModel> <Topology> <TopologyEntry> <ForPhones> {' '.join(map(str, phones))} </ForPhones> "
+        "<State> 0 <PdfClass> 0 <Transition> 1 1 </State> <State> 1 </State> </TopologyEntry> </Topology> "
+        f"<Triples> {len(phones)} {triples} </Triples> "
+        f"<LogProbs> [ 0 {'0 ' * len(phones)}] </LogProbs> </TransitionModel>\n"
+    )
 
 
 @dataclass(frozen=True)

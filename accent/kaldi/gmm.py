@@ -1,5 +1,6 @@
 """A diagonal Gaussian mixture, as Kaldi stores a UBM and each state of an acoustic model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -62,3 +63,17 @@ class DiagonalGmm:
 def moments(frames: np.ndarray) -> np.ndarray:
     """(frames, 2 features + 1): each frame, its square, and a one."""
     return np.hstack([frames, frames * frames, np.ones((len(frames), 1), np.float32)], dtype=np.float32)
+
+
+def best_scores(frames: np.ndarray, ranks: Iterable[np.ndarray]) -> np.ndarray:
+    """(frames, mixtures): the weighted log density of each mixture's best Gaussian.
+
+    Rank k is the `rows` of the mixtures' k-th Gaussians. Mixtures that lack one must come last.
+    """
+    (first, *others), expanded = ranks, moments(frames)
+    scores = expanded @ first.T
+    with np.errstate():  # which puts the size back
+        np.setbufsize(16)  # or NumPy copies a rank's part of the scores to a buffer and back
+        for rows in others:
+            np.maximum(own := scores[:, : len(rows)], expanded @ rows.T, out=own)
+    return scores

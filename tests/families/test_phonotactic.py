@@ -26,7 +26,7 @@ def test_planted_phones_are_recognised_in_both_phases(tmp_path):
     chance = np.random.default_rng(0)
     centres = 10 * chance.normal(size=(4 * STATES, 6))
     means = np.tile(centres, (GAUSSIANS, 1))
-    model = DiagonalGmm(np.ones(len(means)), means, np.ones_like(means)).natural()
+    model = DiagonalGmm(np.ones(len(means)), means, np.ones_like(means)).rows().reshape(GAUSSIANS, -1, 13)
     (tmp_path / "graph").write_bytes(compile_graph(list("_abc"), estimate_bigram([list("_ab_")])))
     said = [1, 2, 2, 4, 3, 1]  # c is in no transcript
     states = [(phone - 1) * STATES + state for phone in said for state in range(STATES)]

@@ -15,7 +15,7 @@ from accent.kaldi.objects import Reader
 from accent.kaldi.process import run
 from accent.recognition.gmm.decoding import Decoder, Search
 from accent.recognition.gmm.map import log_likelihood, map_means, scale_variances
-from accent.recognition.gmm.states import StateScorer, turns
+from accent.recognition.gmm.states import StateScorer, columns, turns
 from accent.report.phonetics.tokens import tokens
 
 
@@ -38,7 +38,7 @@ def test_kaldi_reads_a_written_model_and_scores_as_we_do(recognised, plain):
     command = ["gmm-compute-likes", "moved.mdl", "ark:-", "ark:likes"]
     run(command, feed=lambda file: write_matrices(file, [("a", frames)]))
     with (plain / "likes").open("rb") as file:
-        excess = dict(read_matrices(file))["a"] - StateScorer(model)(frames)
+        excess = dict(read_matrices(file))["a"] - StateScorer(model)(frames)[:, columns(model)]
     # The sum over a state's Gaussians lies between the best one and so many times the best one.
     assert np.all(excess > -0.02) and np.all(excess < np.log(model.sizes) + 0.02)
     assert AcousticModel.load(plain / "moved.mdl").gaussians.means == pytest.approx(
@@ -59,7 +59,7 @@ def test_models_that_take_turns_search_as_kaldi_does_on_their_spliced_scores(rec
     files = ["final.mdl", "HCLG.fst", "ark:-", "ark:words", "ark:path"]
     run(
         ["decode-faster-mapped", *search.options(), *files],
-        feed=lambda file: write_matrices(file, [("a", spliced)]),
+        feed=lambda file: write_matrices(file, [("a", spliced[:, columns(model)])]),
     )
     theirs, decoder = (
         dict(stream([plain / "path"], read_integers))["a"],

@@ -51,7 +51,7 @@ def measure_all(
     if alignments is None:
         alignments = align(baseline, features.items(), transcripts, lexicon)
     centres = np.add.reduceat(model.gaussians.means * model.gaussians.weights[:, None], model.starts)
-    natural, names = merged.natural(merged.means), baseline.phones.names
+    ranks, names = merged.ranks(merged.means), baseline.phones.names
     for key, alignment in alignments.items():
         words, frames = transcripts[key], features[key]
         segments = segment(baseline, alignment, words, lexicon)
@@ -62,7 +62,7 @@ def measure_all(
         segments = Segments(*(column[spoken] for column in segments))
         expected = centres[model.transitions.pdf[alignment[speech]], :CEPSTRA]
         cepstra = without_voice(frames[speech], expected, constants.prior_frames)
-        scores = state_scores(frames[speech], natural).reshape(len(cepstra), -1, STATES).max(axis=2)
+        scores = state_scores(frames[speech], ranks).reshape(len(cepstra), -1, STATES).max(axis=2)
         posteriors = np.exp(log_softmax(constants.acoustic_scale * scores))
         values = [
             part_means(cepstra, segments.lengths, 2),

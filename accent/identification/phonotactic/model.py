@@ -32,7 +32,7 @@ class PhoneClassifier(Classifier):
             load_constants(self.folder, PhoneSearch),
         )
         models, baseline = (
-            list(map(merged.natural, np.load(self.folder / "means.npy"))),
+            list(map(merged.ranks, np.load(self.folder / "means.npy"))),
             Baseline(self.folder),
         )
 

@@ -50,16 +50,16 @@ def compile_graph(phones: Sequence[str], lm: LanguageModel) -> bytes:
 def recognise(
     graph: Path, requests: Iterable[tuple[np.ndarray, Sequence[np.ndarray]]], search: PhoneSearch = SEARCH
 ) -> list[Heard]:
-    """For each pair of frames and models (in `natural` form), the phones that each model hears."""
+    """For each pair of frames and models (as their `ranks`), the phones that each model hears."""
     sizes = list[int]()
 
     def scores() -> Iterator[tuple[str, np.ndarray]]:
         for row, (frames, models) in enumerate(requests):
             sizes.append(len(models))
-            for number, natural in enumerate(models):
+            for number, ranks in enumerate(models):
                 for phase in search.phases_of(number):
                     if len(own := frames[phase :: search.phases]):
-                        yield f"{row}-{number}-{phase}", state_scores(own, natural)
+                        yield f"{row}-{number}-{phase}", state_scores(own, ranks)
 
     pending, heard = scores(), {}
     if first := list(itertools.islice(pending, 1)):  # Kaldi fails when it is given nothing

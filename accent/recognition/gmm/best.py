@@ -32,6 +32,7 @@ class Adapting:
     speaker_min_frames: float = 200
     speaker_prior: float = 1000
     scales_variances: bool = True
+    first_breadth: float = 1.0  # of the first search, which only has to align
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Best:
             return self._to_speaker(start(gender, tuple(probabilities.tolist())), frames, last.path)
 
         thinned = list(map(decoder.thin, features))
-        results = decoder.decode(([self._first], own) for own in thinned)
+        results = decoder.decode((([self._first], own) for own in thinned), self.adapting.first_breadth)
         for _ in range(self.adapting.rounds):
             models = map(adapted, features, results, accents, strict=True)
             results = decoder.decode(zip(models, thinned, strict=True))

@@ -10,17 +10,19 @@ import numpy as np
 
 from accent.acoustic.baseline import Baseline
 from accent.files import read_json
+from accent.kaldi.acoustic import mapping
 from accent.kaldi.archives import read_integers, stream
 from accent.kaldi.objects import BINARY, encode
 from accent.kaldi.process import run
 from accent.kaldi.workspace import workspace
 from accent.recognition.gmm.pauses import Pauses, Thinned
-from accent.recognition.gmm.states import Scorers, in_turns
+from accent.recognition.gmm.states import Scorers, columns, in_turns
 from accent.recognition.recogniser import Decoded
 
 PIECE = 6000  # frames searched at a time, which bounds the memory that a long recording takes
 # A piece ends in its last frames, amid the stretch that is most like silence.
 CUT_REGION, CUT_WIDTH = 1500, 21
+LEAST_ACTIVE = 50
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,12 @@ class Search:
     max_active: int
     skip_pauses: bool = False  # the default is format 1's
 
-    def options(self) -> list[str]:
+    def options(self, breadth: float = 1.0) -> list[str]:
+        """`breadth` is a share of the paths, whose number grows steeply with the beam."""
         return [
             f"--acoustic-scale={1 / self.lm_weight}",
-            f"--beam={self.beam}",
-            f"--max-active={self.max_active}",
+            f"--beam={self.beam * breadth**0.25}",
+            f"--max-active={max(round(self.max_active * breadth), LEAST_ACTIVE)}",
         ]
 
 
@@ -51,7 +54,9 @@ class Decoder:
             return self.pauses.thin(frames)
         return Thinned(frames, np.ones(len(frames), bool))
 
-    def decode(self, requests: Iterable[tuple[Scorers, Thinned]]) -> list[Decoded | None]:
+    def decode(
+        self, requests: Iterable[tuple[Scorers, Thinned]], breadth: float = 1.0
+    ) -> list[Decoded | None]:
         """The best path for each request's utterance, or None.
 
         The graph is read once and requests are taken one at a time, so hand over a long generator.
@@ -72,10 +77,10 @@ class Decoder:
                     file.writelines(it.data for it in in_turns(scorers, frames, steps, sent[-1][key]))
 
         with workspace(self.graph / "HCLG.fst") as folder:
-            (folder / "model").write_bytes(self.model.transitions.encoded)
+            (folder / "model").write_text(mapping(columns(self.model)[self.model.transitions.pdf[1:]]))
             results = [folder / "words", folder / "alignments"]
             files = [folder / "model", folder / "HCLG.fst", "ark:-", *(f"ark:{path}" for path in results)]
-            run(["decode-faster-mapped", *self.search.options(), *files], feed=feed)
+            run(["decode-faster-mapped", *self.search.options(breadth), *files], feed=feed)
             words, alignments = (dict(stream([path], read_integers)) for path in results)
         return [
             Decoded(

@@ -16,7 +16,7 @@ POOLED_PRIOR_SHARE, MAP_PRIOR, VARIANCE_PRIOR = 0.3, 100, 10_000
 ACCENT_PRIORS = (300_000, 100_000, 30_000, 10_000, 3000, 1000)
 POOLED_MIN_FRAMES = 1000
 EVENNESS = 0.5
-ADAPTING = Adapting(turns=3, rounds=1, speaker_min_frames=600, scales_variances=False)
+ADAPTING = Adapting(turns=3, rounds=1, speaker_min_frames=600, scales_variances=False, first_breadth=0.3)
 
 
 def fit_best(

@@ -7,7 +7,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from accent.acoustic.baseline import Baseline
 from accent.parallel import blocks
-from accent.recognition.gmm.states import TURN, StateScorer
+from accent.recognition.gmm.states import TURN, StateScorer, columns
 
 STEP = 4  # frames
 MARGIN = 5.0  # of log-likelihood, by which silence may trail the best state in a pause
@@ -25,7 +25,8 @@ class Pauses:
 
     def __init__(self, baseline: Baseline) -> None:
         self.scorer, transitions = StateScorer(baseline.model), baseline.model.transitions
-        self.silent = np.unique(transitions.pdf[np.isin(transitions.phone, baseline.phones.silences)])
+        silent = transitions.pdf[np.isin(transitions.phone, baseline.phones.silences)]
+        self.silent = np.unique(columns(baseline.model)[silent])
 
     def likeness(self, frames: np.ndarray) -> np.ndarray:
         """(frames,) the log-likelihood of silence, less that of the best state."""

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from accent.kaldi.acoustic import AcousticModel
-from accent.kaldi.gmm import moments
+from accent.kaldi.gmm import best_scores
 
 TURN = 256  # frames that one of several models scores before the next takes over
 
@@ -16,28 +16,25 @@ def turns(frames: int, models: int) -> np.ndarray:
     return (np.arange(frames) // TURN + frames) % models
 
 
+def columns(model: AcousticModel) -> np.ndarray:
+    """(pdfs,) each state's column among a scorer's scores. States with more Gaussians come first."""
+    return np.argsort(np.argsort(-model.sizes, kind="stable"))
+
+
 class StateScorer:
     def __init__(self, model: AcousticModel) -> None:
         self.model = model
 
     @cached_property
-    def _by_rank(self) -> tuple[list[np.ndarray], np.ndarray]:
-        """The k-th Gaussians of the states that have k, largest states first, and each state's place."""
+    def _by_rank(self) -> list[np.ndarray]:
+        """The k-th Gaussians of the states that have k."""
         sizes, rows = self.model.sizes, self.model.gaussians.rows()
-        order = np.argsort(-sizes, kind="stable")
-        starts = self.model.starts[order]
-        ranks = [rows[starts[: np.sum(sizes > rank)] + rank].T for rank in range(sizes.max())]
-        return ranks, np.argsort(order)
+        starts = self.model.starts[np.argsort(columns(self.model))]
+        return [rows[starts[: np.sum(sizes > rank)] + rank] for rank in range(sizes.max())]
 
     def __call__(self, frames: np.ndarray) -> np.ndarray:
-        """(frames, pdfs), by a matrix product for each rank."""
-        (first, *others), place = self._by_rank
-        expanded = moments(frames)
-        scores = expanded @ first
-        for natural in others:
-            own = scores[:, : natural.shape[1]]
-            np.maximum(own, expanded @ natural, out=own)
-        return np.take(scores, place, axis=1, mode="clip")
+        """(frames, pdfs) in the order of `columns`."""
+        return best_scores(frames, self._by_rank)
 
 
 Scorers = Sequence[StateScorer]  # one, or several that take turns

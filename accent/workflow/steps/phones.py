@@ -57,7 +57,7 @@ def adapt(
 
 def decode(baseline: Path, context_free: Path, recognisers: Path, features: list[Path], phones: Path) -> None:
     merged, inner = ContextFreeModel.load(context_free), read_json(recognisers / "rows.json")
-    sets = {n: list(map(merged.natural, np.load(recognisers / f"means{n}.npy"))) for n in set(inner.values())}
+    sets = {n: list(map(merged.ranks, np.load(recognisers / f"means{n}.npy"))) for n in set(inner.values())}
     keys, search = list[str](), load_constants(recognisers, PhoneSearch)
 
     def requests() -> Iterator[tuple[np.ndarray, list[np.ndarray]]]:
