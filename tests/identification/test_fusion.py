@@ -93,6 +93,12 @@ def test_a_row_whose_transcript_is_of_no_use_is_fused_without_it():
         assert same.tolist() == np.isnan(scores["strong"][:, 0]).tolist()
 
 
+@pytest.mark.parametrize(("judges", "chosen"), [(["useless", "weak"], "weak"), ([], None)])
+def test_the_most_accurate_family_that_is_able_judges_familiarity(judges, chosen):
+    scores, labels = evidence(200)
+    assert fuse_families(scores, rows_with(labels), [], judges=judges)[0].familiar == chosen
+
+
 @pytest.mark.parametrize("member", ["wrong", "useless"])
 def test_a_fusion_that_knows_only_the_commonest_accent_gives_no_answer(member):
     scores, labels = evidence(36, shares=(0.85, 0.05, 0.05, 0.05))

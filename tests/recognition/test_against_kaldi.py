@@ -71,7 +71,7 @@ def test_models_that_take_turns_search_as_kaldi_does_on_their_spliced_scores(rec
     monkeypatch.setattr("accent.recognition.gmm.decoding.PIECE", 400)
     monkeypatch.setattr("accent.recognition.gmm.decoding.CUT_REGION", 200)
     (pieced,) = decoder.decode([(scorers, decoder.thin(frames))])
-    assert len(decoder.pieces(frames)) > 2 and len(pieced.path) == len(frames)
+    assert len(decoder.thin(frames).pieces) > 2 and len(pieced.path) == len(frames)
     assert np.mean(model.transitions.phone[pieced.path] == model.transitions.phone[theirs]) > 0.7
 
 

@@ -17,7 +17,7 @@ from accent.identification.fusion.model import (
     shares,
 )
 from accent.identification.rows import Rows
-from accent.identification.scores import FUSED, Systems, given
+from accent.identification.scores import FUSED, Systems, answers, given
 
 # Precisions of Gaussian priors, against a likelihood that counts each speaker once.
 WEIGHT_PRECISION = 0.25  # on scores of unit spread; keeps probabilities finite when no inner row is wrong
@@ -113,9 +113,16 @@ def evidence(rows: Rows) -> np.ndarray:
 
 
 def fuse_families(
-    scores: Systems, rows: Rows, needing_text: Collection[str], supplied: Collection[str] = ()
+    scores: Systems,
+    rows: Rows,
+    needing_text: Collection[str],
+    supplied: Collection[str] = (),
+    judges: Collection[str] = (),
 ) -> tuple[Fusions, Systems]:
-    """As `cross_fit`, for every fused system that the families allow, with weights that depend on length."""
+    """As `cross_fit`, for every fused system that the families allow, with weights that depend on length.
+
+    The most accurate of the `judges` will say whether speech is familiar.
+    """
     # A clip has no transcript. A short one stands in for speech whose few words would tell little.
     short = ~rows.whole & (rows.seconds < np.median(rows.seconds[rows.whole]) / 2)
     filled = scores | {name: np.where(short[:, None], 0, scores[name]) for name in needing_text}
@@ -134,5 +141,8 @@ def fuse_families(
     def held_out(seen: np.ndarray, held: np.ndarray) -> np.ndarray:
         return np.stack([*fitted(seen).apply(_rows(scores, held), rows.seconds[held]).values()], 1)
 
-    whole = fitted(np.ones(len(rows.keys), bool))
+    familiar = max(
+        judges, key=lambda name: rows.weights @ (answers(scores[name]) == rows.labels), default=None
+    )
+    whole = replace(fitted(np.ones(len(rows.keys), bool)), familiar=familiar)
     return whole, dict(zip(whole.fusions, rows.out_of_sample(held_out).swapaxes(0, 1), strict=True))

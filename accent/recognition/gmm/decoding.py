@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from accent.kaldi.archives import read_integers, stream
 from accent.kaldi.objects import BINARY, encode
 from accent.kaldi.process import run
 from accent.kaldi.workspace import workspace
-from accent.recognition.gmm.pauses import Pauses, Thinned
+from accent.recognition.gmm.pauses import Pauses
 from accent.recognition.gmm.states import Scorers, columns, in_turns
 from accent.recognition.recogniser import Decoded
 
@@ -41,6 +41,12 @@ class Search:
         ]
 
 
+class Thinned(NamedTuple):
+    frames: np.ndarray
+    kept: np.ndarray  # (frames,) those that are searched. Each also stands for those up to the next
+    pieces: list[tuple[int, int]]  # the first frame and the end of each
+
+
 class Decoder:
     """Searches one graph with the baseline or any model adapted from it."""
 
@@ -50,9 +56,8 @@ class Decoder:
 
     def thin(self, frames: np.ndarray) -> Thinned:
         """An utterance as `decode` takes it, with any model."""
-        if self.search.skip_pauses:
-            return self.pauses.thin(frames)
-        return Thinned(frames, np.ones(len(frames), bool))
+        kept = self.pauses.kept(frames) if self.search.skip_pauses else np.ones(len(frames), bool)
+        return Thinned(frames, kept, self._pieces(frames))
 
     def decode(
         self, requests: Iterable[tuple[Scorers, Thinned]], breadth: float = 1.0
@@ -67,9 +72,9 @@ class Decoder:
         sent: list[dict[str, np.ndarray]] = []  # by each piece's key, the frames that each step stands for
 
         def feed(file: IO[bytes]) -> None:
-            for scorers, (frames, kept) in itertools.chain(first, pending):
+            for scorers, (frames, kept, pieces) in itertools.chain(first, pending):
                 sent.append({})
-                for start, end in self.pieces(frames):
+                for start, end in pieces:
                     key = f"{len(sent)}-{start}"
                     steps = np.union1d(start, start + np.flatnonzero(kept[start:end]))
                     sent[-1][key] = np.diff(steps, append=end)
@@ -92,8 +97,7 @@ class Decoder:
             for pieces in sent
         ]
 
-    def pieces(self, frames: np.ndarray) -> list[tuple[int, int]]:
-        """The first frame and the end of each."""
+    def _pieces(self, frames: np.ndarray) -> list[tuple[int, int]]:
         cuts = [0]
         while len(frames) - cuts[-1] > PIECE + CUT_REGION:
             start = cuts[-1] + PIECE - CUT_REGION

@@ -12,8 +12,7 @@ from accent.acoustic.counts import accumulate
 from accent.acoustic.mllr import mllr
 from accent.corpus.table import Speech, Table
 from accent.kaldi.acoustic import AcousticModel
-from accent.recognition.gmm.decoding import Decoder, Search
-from accent.recognition.gmm.pauses import Thinned
+from accent.recognition.gmm.decoding import Decoder, Search, Thinned
 from accent.recognition.gmm.speakers import SpeakerModels
 from accent.recognition.gmm.states import Scorers, StateScorer
 from accent.recognition.recogniser import Decoded

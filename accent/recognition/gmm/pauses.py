@@ -1,7 +1,5 @@
 """Pauses, in which the search takes longer steps."""
 
-from typing import NamedTuple
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -13,11 +11,6 @@ STEP = 4  # frames
 MARGIN = 5.0  # of log-likelihood, by which silence may trail the best state in a pause
 # Noise makes weak sounds seem silent, so this many steps at either end of a pause are searched in full.
 GUARD = 2
-
-
-class Thinned(NamedTuple):
-    frames: np.ndarray
-    kept: np.ndarray  # (frames,) those that are searched. Each also stands for those up to the next
 
 
 class Pauses:
@@ -33,10 +26,10 @@ class Pauses:
         scored = (self.scorer(frames[block]) for block in blocks(len(frames), TURN))
         return np.concatenate([[], *(it[:, self.silent].max(axis=1) - it.max(axis=1) for it in scored)])
 
-    def thin(self, frames: np.ndarray) -> Thinned:
-        """Look at the first frame of each step, and pass over the others well inside a pause."""
+    def kept(self, frames: np.ndarray) -> np.ndarray:
+        """A mask of the frames to search. Well inside a pause, it has only the first of each step."""
         quiet = np.r_[[True] * GUARD, self.likeness(frames[::STEP]) > -MARGIN, [False] * (GUARD + 1)]
         inside = sliding_window_view(quiet, 2 * GUARD + 2).all(axis=1)
         kept = ~np.repeat(inside, STEP)[: len(frames)]
         kept[::STEP] = True
-        return Thinned(frames, kept)
+        return kept

@@ -1,6 +1,5 @@
 """What every family goes through: fitting, fusion, and speech other than the rows that it was tested on."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -16,7 +15,7 @@ from accent.identification.fusion.model import Fusions
 from accent.identification.fusion.training import fuse_families
 from accent.identification.identifier import Identifier
 from accent.identification.rows import FoldRows, HeardTable, Rows
-from accent.identification.scores import FUSED, Systems, answers, load_scores, save_scores, scores_of
+from accent.identification.scores import FUSED, Systems, load_scores, save_scores, scores_of
 from accent.identification.validation import CLIP_SCORES, Validation, save_fold
 from accent.plugins import Bind, PlugIn, resolve
 
@@ -66,17 +65,15 @@ def fuse(
     heard: HeardTable, fold: str, rows: FoldRows, families: list[Path], scores: Path, model: Path
 ) -> None:
     tested, training = heard.where(scored_rows(heard, fold)), _headlines(families, rows.keys)
+    records = {name: family(name) for name in training}
     fusions, inner = fuse_families(
         training,
         rows,
-        *(
-            [name for name in training if getattr(family(name), need)]
-            for need in ("needs_text", "supplied_by")
-        ),
+        needing_text=[name for name, it in records.items() if it.needs_text],
+        supplied=[name for name, it in records.items() if it.supplied_by],
+        judges=[name for name, it in records.items() if it.has_vectors and it.hears_any_speech],
     )
-    right = {name: rows.weights @ (answers(own) == rows.labels) for name, own in training.items()}
-    able = [name for name in training if family(name).has_vectors and family(name).hears_any_speech]
-    replace(fusions, familiar=max(able, key=right.__getitem__, default=None)).save(model)
+    fusions.save(model)
     test = Fusions.load(model).apply(_headlines(families, tested["key"]), tested["speech"])
     save_fold(scores, rows, inner, tested, test)
 
