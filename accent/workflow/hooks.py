@@ -29,6 +29,7 @@ def exit_on_user_error() -> Iterator[None]:
 
 def read_plan(workflow: Any, config: Mapping[str, Any]) -> Plan:
     collect_seldom()
+    internals.spare_pandas()
     with exit_on_user_error():
         main = internals.is_main_process(workflow)
         plan = Plan(validate(config, corpus_config(internals.all_configs(workflow))), in_job=not main)

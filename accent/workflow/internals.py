@@ -1,5 +1,6 @@
 """All that this package uses of Snakemake's undocumented attributes."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -39,3 +40,16 @@ def is_local(workflow: Any) -> bool:
 def lift_rate_limit(workflow: Any) -> None:
     """The limit is for clusters. Its timers would hold up a local run's exit by a second."""
     workflow.scheduler.job_rate_limiter = None
+
+
+def spare_pandas() -> None:
+    """Snakemake imports pandas to ask whether a param is a data frame. None can be until it is imported."""
+    from snakemake.persistence import PersistenceBase
+
+    careful, plain = (vars(PersistenceBase).get(f"_serialize_param_{it}") for it in ("pandas", "builtin"))
+    if careful and plain:
+
+        def serialise(persistence: Any, value: object) -> object:
+            return (careful if "pandas" in sys.modules else plain)(persistence, value)
+
+        PersistenceBase._serialize_param_pandas = serialise

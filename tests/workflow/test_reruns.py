@@ -13,9 +13,12 @@ from accent.paths import PACKAGE, WORKFLOW
 FRONT_END = {"ivector_features", "grow_codebook", "train_ubm", "ubm_statistics", "train_extractor"}
 
 
-def test_a_second_run_does_nothing(finished):
-    again = accent("run", finished / "config.yaml", "-d", finished, "--dry-run")
+def test_a_second_run_does_nothing_and_imports_no_slow_library(finished):
+    listing = os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}
+    again = accent("run", finished / "config.yaml", "-d", finished, "--dry-run", env=listing)
     assert "Nothing to be done" in again.stdout + again.stderr
+    imported = set(re.findall(r"(?m)\| +(\w+)$", again.stderr))
+    assert "snakemake" in imported and not imported & {"pandas", "scipy", "sklearn", "matplotlib", "torch"}
 
 
 def test_a_run_ends_with_its_figures_and_files(finished):
