@@ -65,11 +65,8 @@ class ContextFreeModel:
 
     def ranks(self, means: np.ndarray) -> np.ndarray:
         """What `state_scores` needs of the model that has these means."""
-        return (
-            DiagonalGmm(self.weights, means, self.variances)
-            .rows()
-            .reshape(GAUSSIANS, len(means) // GAUSSIANS, -1)
-        )
+        rows = DiagonalGmm(self.weights, means, self.variances).rows()
+        return rows.reshape(GAUSSIANS, -1, rows.shape[1])
 
     def save(self, path: Path) -> None:
         np.savez(path, allow_pickle=False, **vars(self))

@@ -8,7 +8,7 @@ from support import read_speech
 
 from accent.acoustic.alignment import NO_WORD, align, alignment_lexicon, segment
 from accent.acoustic.counts import Counts, StoredCounts, accumulate, add, save_counts
-from accent.acoustic.mllr import mllr
+from accent.acoustic.mllr import Mllr, mllr
 from accent.kaldi.acoustic import AcousticModel
 from accent.kaldi.archives import read_integers, read_matrices, stream, write_matrices
 from accent.kaldi.objects import Reader
@@ -124,6 +124,17 @@ def test_mllr_is_gmm_est_regtree_mllr(recognised, plain, monkeypatch):
     deviation = np.sqrt(model.gaussians.variances)
     assert count > 1 and np.abs((theirs - model.gaussians.means) / deviation).mean() > 0.1
     assert np.abs((ours - theirs) / deviation).max() < 0.02
+
+
+@pytest.mark.parametrize("transforms", [1, 3])
+def test_each_mean_moves_by_the_transform_of_its_leaf(recognised, transforms):
+    model, tree = recognised.baseline.model, recognised.baseline.regression_tree
+    moves = np.random.default_rng(0).normal(size=(transforms, 39, 40))[
+        np.arange(len(tree.members)) % transforms
+    ]
+    means, own = model.gaussians.means, moves[tree.leaf]
+    expected = means + np.einsum("gij,gj->gi", own[..., :-1], means) + own[..., -1]
+    assert Mllr(model, tree).moved(moves).gaussians.means == pytest.approx(expected)
 
 
 def test_planted_transforms_are_recovered_and_a_starved_class_takes_its_parents(recognised):

@@ -22,7 +22,7 @@ from accent.recognition.recogniser import Decoded
 PIECE = 6000  # frames searched at a time, which bounds the memory that a long recording takes
 # A piece ends in its last frames, amid the stretch that is most like silence.
 CUT_REGION, CUT_WIDTH = 1500, 21
-LEAST_ACTIVE = 50
+LEAST_ACTIVE = 50  # paths, however narrow the search
 
 
 @dataclass(frozen=True)
